@@ -1,0 +1,96 @@
+"""What a method is, and the registry of them. Importing this loads no model."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, Protocol, Self
+
+from classifier.errors import FiguraError, UnavailableError
+from classifier.items import Example, Item, Prediction
+from classifier.tasks import Task
+
+Parameters = Mapping[str, Any]
+"""JSON values: thresholds, or the weights that a method learned from a project."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a project or a command gives a method. Each method takes what it can use."""
+
+    language: str
+    parameters: Parameters = field(default_factory=dict)
+    corpora: tuple[Path, ...] = ()
+    """Folders that each hold a corpus index."""
+    counts: Path | None = None
+    """A verb/adjective–noun table to use instead of the default."""
+    lexicon: tuple[str, ...] = ()
+    """Imported idioms in citation form."""
+    neighbours: Callable[[], Iterable[Item]] = tuple
+    """All items of the project or file, without labels."""
+
+
+class Method(Protocol):
+    @property
+    def parameters(self) -> Parameters:
+        """Those in force, defaults included."""
+
+    @property
+    def resources(self) -> Mapping[str, str]:
+        """The version of each model, table and corpus that its predictions depend on."""
+
+    def predict(self, items: Sequence[Item]) -> list[Prediction]:
+        """One prediction for each item, in order. Odd text gets an abstention, not an error."""
+
+
+class Learner(Method, Protocol):
+    """A method whose parameters can be trained or tuned on gold."""
+
+    def fit(self, examples: Sequence[Example]) -> Parameters:
+        """Parameters from these examples alone, whatever this instance was fitted on before."""
+
+    def with_parameters(self, parameters: Parameters) -> Self:
+        """A cheap copy that shares models and per-item work, so that cross-validation is quick."""
+
+
+@dataclass(frozen=True)
+class Registration:
+    task: str
+    name: str
+    factory: str
+    """`module:name` of a callable from a Setup to a Method, imported only when it is needed."""
+    needs_corpus: bool = False
+    learns: bool = False
+    """A Learner that is retrained in the background as people decide."""
+    tunable: bool = False
+    """A Learner whose thresholds are tuned when an admin asks."""
+
+    def load(self, setup: Setup) -> Method:
+        if self.needs_corpus and not setup.corpora:
+            raise UnavailableError(f"The method “{self.name}” needs a corpus, and has none.")
+        method: Method = resolve_name(self.factory)(setup)
+        return method
+
+
+# Best first within each task: the first that is available is the default.
+REGISTRY = (
+    Registration("metaphors", "paper", "classifier.metaphors.paper:PaperMethod", tunable=True),
+    Registration("idioms", "baseline+filter", "classifier.idioms.paper:filtered_baseline"),
+    Registration("idioms", "baseline", "classifier.idioms.paper:baseline"),
+)
+
+
+def methods_of(task: Task) -> list[Registration]:
+    return [method for method in REGISTRY if method.task == task.name]
+
+
+def available_methods(task: Task, *, has_corpus: bool) -> list[Registration]:
+    return [method for method in methods_of(task) if has_corpus or not method.needs_corpus]
+
+
+def find_method(task: Task, name: str) -> Registration:
+    for method in methods_of(task):
+        if method.name == name:
+            return method
+    names = ", ".join(method.name for method in methods_of(task))
+    raise FiguraError(f"There is no method “{name}” for {task.name}. Choose from: {names}.")
