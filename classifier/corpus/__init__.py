@@ -1,0 +1,1 @@
+"""Large text collections: reading them, indexing them and asking them questions."""

@@ -1,0 +1,1 @@
+"""Finding idioms beside the markers that announce them."""

@@ -1,0 +1,1 @@
+"""What Figura knows of each language: markers, word lists, sentences and lemmas."""
