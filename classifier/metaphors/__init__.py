@@ -1,0 +1,1 @@
+"""Finding metaphors in English sentences."""

@@ -1,0 +1,1 @@
+"""Tables of the nouns that each verb and adjective goes with."""

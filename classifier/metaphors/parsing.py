@@ -1,0 +1,57 @@
+"""The English parser, and its repairs for what it is known to misread."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from classifier.errors import UnavailableError
+from classifier.resources.catalogue import PARSER
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+BATCH_SIZE = 64
+
+# A possessive is never followed by an article, so this 's is a verb: "All the world's a stage".
+_CONTRACTED_IS = re.compile(r"['’]s(?= +(?:(?:not|just|only|but|still) +)?(?:an?|the|no) )")
+_OTHER_SPACE = re.compile(r"[^\S ]")
+
+
+def parser_version() -> str:
+    return PARSER.own_copy or f"{PARSER.name} {PARSER.version}"
+
+
+def load_parser() -> "Language":
+    """The process's one pipeline, which is fetched first if it is missing."""
+    return _load(str(PARSER.fetch()))
+
+
+@cache
+def _load(name: str) -> "Language":
+    import spacy  # It takes a second or two, which a run on stored evidence is spared.
+
+    advice = f"Set {PARSER.setting} to an installed English spaCy model or to the folder of one."
+    try:
+        parser = spacy.load(name, exclude=["ner", "senter"])
+    except (OSError, ValueError, AttributeError) as error:
+        raise UnavailableError(f"Could not load the parser “{name}”. {advice}") from error
+    if parser.lang != "en" or not parser.has_pipe("parser"):
+        raise UnavailableError(f"“{name}” does not parse English. {advice}")
+    return parser
+
+
+def parse(texts: Iterable[str]) -> Iterator["Doc"]:
+    """A parse of each text. Its offsets are the text's, but a verb "'s" is spelled "is"."""
+    parser = load_parser()
+    return parser.pipe((_tokenise(parser, text) for text in texts), batch_size=BATCH_SIZE)
+
+
+def _tokenise(parser: "Language", text: str) -> "Doc":
+    doc = parser.make_doc(_OTHER_SPACE.sub(" ", text))
+    verbs = {match.span() for match in _CONTRACTED_IS.finditer(text)}
+    if not verbs:
+        return doc
+    words = ["is" if (word.idx, word.idx + len(word)) in verbs else word.text for word in doc]
+    return type(doc)(doc.vocab, words, [bool(word.whitespace_) for word in doc])

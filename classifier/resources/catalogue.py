@@ -1,0 +1,43 @@
+"""Every resource that the methods need. Importing this loads no model."""
+
+from classifier.progress import Progress, silent
+from classifier.resources.cache import Resource
+from classifier.resources.sources import CondaPackage, Derived
+
+PARSER = CondaPackage(
+    name="en_core_web_sm",
+    version="3.8.0",
+    title="the English parser",
+    setting="FIGURA_SPACY_MODEL",
+    archive="spacy-model-en_core_web_sm-3.8.0-pyhd8ed1ab_0.conda",
+    sha256="27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
+    inside="site-packages/en_core_web_sm/en_core_web_sm-3.8.0",
+)
+# A derived resource's version ends in a number to raise whenever its builder's output changes.
+WORDNET = Derived(
+    name="wordnet",
+    version="3.0-1",
+    title="WordNet",
+    builder="classifier.metaphors.wordnet.build",
+)
+COUNTS = Derived(
+    name="counts",
+    version="en-us-1",
+    title="the verb and adjective table",
+    builder="classifier.metaphors.counts.default",
+)
+
+CATALOGUE: tuple[Resource, ...] = (PARSER, WORDNET, COUNTS)
+
+
+def missing_resources() -> list[Resource]:
+    return [resource for resource in CATALOGUE if resource.is_missing]
+
+
+def fetch_missing(progress: Progress = silent) -> None:
+    missing = missing_resources()
+    for done, resource in enumerate(missing):
+        progress(f"Fetching {resource.title}", done, len(missing))
+        resource.fetch()
+    if missing:
+        progress("Models are ready", len(missing), len(missing))

@@ -1,0 +1,111 @@
+"""Where resources come from. Each client is imported only when something must be fetched."""
+
+import asyncio
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from classifier.errors import UnavailableError
+from classifier.resources.cache import Resource, cache_folder, verify
+
+DOWNLOAD_SECONDS = 300
+
+
+@dataclass(frozen=True, kw_only=True)
+class CondaPackage(Resource):
+    """One folder out of a conda package. It needs no conda."""
+
+    archive: str
+    sha256: str
+    inside: str
+    channel: str = "conda-forge"
+
+    def fill(self, folder: Path) -> None:
+        from rattler.package_streaming import extract
+
+        with TemporaryDirectory(dir=folder) as scratch:
+            archive = cache_folder() / self.archive
+            if archive.is_file():  # Put there by hand, on a machine with no network.
+                verify(archive, self.sha256, f"Delete it from {cache_folder()} and try again.")
+            else:
+                archive = Path(scratch, self.archive)
+                self._download(archive)
+                verify(archive, self.sha256, "Try again.")
+            extract(archive, Path(scratch, "unpacked"))
+            for entry in Path(scratch, "unpacked", self.inside).iterdir():
+                entry.rename(folder / entry.name)
+
+    def _download(self, destination: Path) -> None:
+        from rattler import Channel, Client
+        from rattler.package_streaming import download_to_path
+
+        url = f"{Channel(self.channel).base_url}noarch/{self.archive}"
+        client = Client.default_client(max_retries=1, timeout=DOWNLOAD_SECONDS)
+        try:
+            asyncio.run(download_to_path(client, url, destination))
+        except Exception as error:  # rattler's errors share no narrower base.
+            raise UnavailableError(
+                f"Could not download {self.title}. Check the network and try again, or get {url} "
+                f"on another machine and put it in {cache_folder()}. The cause: {error}"
+            ) from error
+
+
+@dataclass(frozen=True, kw_only=True)
+class HubModel(Resource):
+    """Files of a model on Hugging Face."""
+
+    repository: str
+    files: Mapping[str, str]
+    """The SHA-256 of each, by its path in the repository. The folder keeps those paths."""
+    revision: str = "main"
+
+    def fill(self, folder: Path) -> None:
+        from huggingface_hub import hf_hub_download
+
+        for name, sha256 in self.files.items():
+            try:
+                hf_hub_download(self.repository, name, revision=self.revision, local_dir=folder)
+            except Exception as error:  # The hub's errors share no narrower base with httpx's.
+                raise UnavailableError(
+                    f"Could not download {self.title}. Check the network and try again, or get "
+                    f"{', '.join(self.files)} from huggingface.co/{self.repository} on another "
+                    f"machine and put them in {self.folder}. The cause: {error}"
+                ) from error
+            verify(folder / name, sha256, "Try again.")
+        shutil.rmtree(folder / ".cache", ignore_errors=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Derived(Resource):
+    """Files computed here from other resources and from installed packages."""
+
+    builder: str
+    """A module that, run with a folder as its argument, fills it."""
+
+    def fill(self, folder: Path) -> None:
+        # In a process of its own, so that the caller keeps none of the memory that it takes.
+        built = subprocess.run(
+            [sys.executable, "-m", self.builder, str(folder)],
+            cwd=Path(__file__).parents[2],
+            capture_output=True,
+            text=True,
+        )
+        if built.returncode:
+            cause = built.stderr.strip().rpartition("\n")[2] or "the process was stopped"
+            raise UnavailableError(f"Could not build {self.title}: {cause}")
+
+
+def installed_file(package: str, path: str, sha256: str) -> Path:
+    """A data file of a Python package, found without running any of the package's code."""
+    remedy = "Install Figura again, in a virtual environment of its own."
+    try:
+        file = Path(str(metadata.distribution(package).locate_file(path)))
+        verify(file, sha256, remedy)
+    except (metadata.PackageNotFoundError, FileNotFoundError) as error:
+        raise UnavailableError(f"The package “{package}” lacks {path}. {remedy}") from error
+    return file
