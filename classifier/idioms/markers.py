@@ -69,6 +69,12 @@ class MarkerSet:
         """In the order of the text."""
         return sorted(_hits(text, self.markers))
 
+    def possible_starts(self, text: str) -> list[int]:
+        """In order, where any pattern matches: a quick way through a great deal of text."""
+        return sorted(
+            match.start() for marker in self.markers for match in marker.pattern.finditer(text)
+        )
+
     def principal(self, text: str, words: Words = ()) -> Hit | None:
         """The marker that a row is about, where its file does not say."""
         hits = _hits(text, self.markers) or _hits(text, self._built_in)

@@ -11,9 +11,11 @@ LONGEST_WORD = 64
 
 @cache
 def simplemma_for(code: str) -> Lemmatiser:
-    import simplemma  # Its dictionaries are large: only processes that need lemmas pay for them.
+    from simplemma import Lemmatizer  # Only processes that need lemmas pay for the import.
+    from simplemma.strategies import DefaultStrategy
 
-    lemmatizer = simplemma.Lemmatizer()
+    # Polish takes 100 MB this way, and 430 MB otherwise.
+    lemmatizer = Lemmatizer(lemmatization_strategy=DefaultStrategy(low_memory=True))
 
     def lemma(word: str) -> str:
         word = word.lower().replace("\u00ad", "").replace("’", "'")

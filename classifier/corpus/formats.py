@@ -1,0 +1,128 @@
+"""From one document's bytes to its paragraphs, each with its line number."""
+
+import io
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import IO
+
+import orjson
+
+from classifier.corpus.tei import read_tei
+from classifier.errors import FiguraError
+
+Reader = Callable[[IO[bytes]], Iterator[tuple[int, str]]]
+
+PIECE = 100_000
+"""Characters at which a line of text is split, since some corpora are one long line."""
+LONGEST_RECORD = 20_000_000
+LONGEST_SENTENCE = 10_000
+
+
+def read_text(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
+    """Each line is a paragraph."""
+    number, rest = 0, ""
+    for number, piece in _lines(stream, PIECE):
+        if piece.endswith("\n") or len(piece) < PIECE:
+            yield number, rest + piece
+            rest = ""
+        else:
+            cut = piece.rfind(". ") + 1 or piece.rfind(" ") + 1 or PIECE
+            yield number, rest + piece[:cut]
+            rest = piece[cut:]
+    yield number, rest
+
+
+def read_json_lines(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
+    """Each line is an object, whose `text` has a paragraph on each of its own lines."""
+    for number, line in _records(stream):
+        if not line:
+            continue
+        try:
+            record = orjson.loads(line)
+        except orjson.JSONDecodeError as error:
+            raise FiguraError(
+                f"Line {number} is not JSON ({error.msg}). Put one whole object on each line."
+            ) from None
+        if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+            raise FiguraError(f"Line {number} has no “text”. Give every object one, as a string.")
+        for paragraph in record["text"].splitlines():
+            yield number, paragraph
+
+
+def read_conllu(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
+    """Each sentence is a paragraph: its `# text`, or else its forms."""
+    start, text, covered = 0, "", 0
+    forms: list[str] = []
+    for number, line in chain(_records(stream), [(0, "")]):
+        start = start or number
+        if not line:
+            yield start, text or "".join(forms)
+            start, text, covered, forms = 0, "", 0, []
+        elif line.startswith("#"):
+            key, _, value = line[1:].partition("=")
+            text = value if key.strip() == "text" else text
+        else:
+            columns = line.split("\t")
+            last = columns[0].rpartition("-")[2]
+            if len(columns) < 10 or not last.replace(".", "", 1).isdecimal() or len(last) > 9:
+                raise FiguraError(
+                    f"Line {number} is not CoNLL-U. It needs ten columns, the first a number, "
+                    "with tabs between them."
+                )
+            if len(forms) >= LONGEST_SENTENCE:
+                raise FiguraError(
+                    f"The sentence at line {start} has over {LONGEST_SENTENCE:,} tokens. "
+                    "Put an empty line after each sentence."
+                )
+            # A range such as 3-4 spells its words as they were written; 3.1 was never written.
+            if "." not in last and int(last) > covered:
+                covered = int(last)
+                forms.append(columns[1] + ("" if "SpaceAfter=No" in columns[9] else " "))
+
+
+def _read_markup(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
+    raise FiguraError("Its markup would be counted as words. Save it as plain text.")
+
+
+READERS: dict[str, Reader] = {
+    ".conllu": read_conllu,
+    ".cupt": read_conllu,
+    ".htm": _read_markup,
+    ".html": _read_markup,
+    ".json": read_json_lines,
+    ".jsonl": read_json_lines,
+    ".ndjson": read_json_lines,
+    ".rtf": _read_markup,
+    ".tei": read_tei,
+    ".xml": read_tei,
+}
+"""By suffix. Anything else is plain text."""
+
+
+def _records(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
+    for number, line in _lines(stream, LONGEST_RECORD):
+        if len(line) == LONGEST_RECORD:
+            raise FiguraError(f"Line {number} has over {LONGEST_RECORD:,} characters. Split it.")
+        yield number, line.strip()
+
+
+def _lines(stream: IO[bytes], limit: int) -> Iterator[tuple[int, str]]:
+    """A line that is longer than the limit comes in several pieces."""
+    # Bad bytes are let through and found line by line, so that the message can name the line.
+    with io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape") as text:
+        number = 1
+        while line := text.readline(limit):
+            if "\0" in line or not _is_unicode(line):
+                raise FiguraError(
+                    f"It is not UTF-8 text (line {number}). If it is text, save it as UTF-8."
+                )
+            yield number, line
+            number += line.endswith("\n")
+
+
+def _is_unicode(line: str) -> bool:
+    try:
+        line.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
