@@ -72,9 +72,15 @@ class Problem:
 
     line: int
     reason: str
+    unit: str = "Line"
+    """What `line` counts: lines, a sheet's rows, a document's paragraphs or a list's items."""
 
     def __str__(self) -> str:
-        return f"Line {self.line}: {self.reason}"
+        return f"{self.unit} {self.line}: {self.reason}"
+
+
+class RowError(Exception):
+    """Raised while one row is checked, and reported as its Problem."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,251 @@
+"""The one way from a row of any format to a checked Record."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+from classifier.errors import FiguraError
+from classifier.files import limits, values
+from classifier.files.columns import metadata_name
+from classifier.files.labels import Labels
+from classifier.files.records import (
+    IMPORTED,
+    MODEL_LABELLED,
+    ORIGINS,
+    FileDecision,
+    FileLabel,
+    ReadOptions,
+    Record,
+    RowError,
+)
+from classifier.files.spans import find_focus, find_words
+from classifier.files.values import shown, simplified
+from classifier.items import Prediction
+from classifier.tasks import IDIOMS, Task
+from classifier.text import Span, Words, clean, spelled
+
+if TYPE_CHECKING:
+    from classifier.idioms.markers import MarkerSet
+
+Row = Mapping[str, Any]
+
+_ORIGINS = {simplified(origin): origin for origin in ORIGINS} | {"model labeled": MODEL_LABELLED}
+_DECISION_KEYS = frozenset(field.name for field in fields(FileDecision))
+_LARGEST = 2**31 - 1
+
+
+class RowChecker:
+    def __init__(
+        self,
+        task: Task,
+        markers: "MarkerSet | None",
+        options: ReadOptions,
+        roles: Mapping[str, str],
+        *,
+        is_table: bool = False,
+    ) -> None:
+        if options.origin not in ("", IMPORTED, MODEL_LABELLED):
+            raise FiguraError(f"The labels' origin must be {IMPORTED} or {MODEL_LABELLED}.")
+        if len(options.predictions) > limits.NAME_CHARACTERS:
+            raise FiguraError(f"A method's name has at most {limits.NAME_CHARACTERS} characters.")
+        self.labels = Labels(task, options.labels, predicted=bool(options.predictions))
+        self._predicted_labels = Labels(task, options.labels, predicted=True)
+        self._task, self._markers = task, markers
+        self._method, self._origin = options.predictions, options.origin or IMPORTED
+        # No row has the key None, so a role with no column is always empty.
+        self._roles: dict[str, Any] = {role: column or None for role, column in roles.items()}
+        self._spelled_focus = f"{task.focus}_text"
+        self._taken = {*self._roles.values(), "origin", "predictions", "decisions", "imported"}
+        self._taken |= {"audit", self._spelled_focus, "words_text"}
+        if self._method:
+            self._taken |= {"novelty", "evidence"}
+        self._names: dict[str, str] = {}
+        self._is_table = is_table
+
+    def record(self, row: Row, line: int) -> Record:
+        """Raises RowError. Every row of every import passes here, so empty parts are skipped."""
+        get, roles = row.get, self._roles
+        raw = get(roles["text"])
+        text = self._text(raw)
+        assert isinstance(raw, str)
+        record = Record(text, line=line)
+        if (given := get(roles["id"])) is not None and given != "":
+            is_number = type(given) is int and abs(given) < 2**63
+            record.id = given if is_number else values.name(given, "id")
+        if (given := get(roles[self._task.focus])) is not None:
+            record.focus = find_focus(given, raw, text, self._task.focus)
+        words = () if (given := get(roles["words"])) is None else find_words(given, raw, text)
+        if self._spelled_focus in row or "words_text" in row:
+            words = self._with_spellings(row, record, words)
+        if self._markers is not None:
+            self._find_marker(self._markers, record, words)
+        if not self._taken.issuperset(row):
+            record.metadata = self._metadata(row)
+        if given := get("predictions"):
+            record.predictions = self._predictions(given, raw, record)
+        label = self.labels.ours(get(roles["label"]))
+        if label is None and words and self._task is IDIOMS:
+            label = "idiom"
+        if self._method:
+            said = self._prediction(label, words, get(roles["score"]), get("novelty"), record)
+            record.predictions = {**record.predictions, self._method: said}
+        elif label is not None:
+            record.label, record.origin = label, self._origin
+            record.words = self._answer_words(label, words, record)
+        elif words:
+            record.metadata["words"] = spelled(text, words)
+        if given := get("origin"):
+            self._take_origin(given, record)
+        if given := get("decisions"):
+            record.decisions = [
+                self._decision(d, raw, record) for d in _objects(given, "decisions")
+            ]
+        if given := get("imported"):
+            record.imported = [self._imported(i, raw, record) for i in _objects(given, "imported")]
+        if given := get("audit"):
+            record.audit = values.flag(given, "audit")
+        return record
+
+    def _text(self, raw: object) -> str:
+        text = "" if raw is None else clean(values.string(raw, "text"))
+        if not text:
+            raise RowError(f"There is no text under {shown(self._roles['text'])}.")
+        if len(text) > limits.TEXT_CHARACTERS:
+            raise RowError(
+                f"The text has {len(text):,} characters, and the limit is "
+                f"{limits.TEXT_CHARACTERS:,}. Import long passages as running text."
+            )
+        return text
+
+    def _with_spellings(self, row: Row, record: Record, words: Words) -> Words:
+        """A table spells out its offsets for people, who may edit either column."""
+        text = record.text
+        if focus := row.get(self._spelled_focus):
+            record.focus = record.focus or find_focus(focus, text, text, self._task.focus)
+            _check_spelling(focus, text, (record.focus,) if record.focus else (), self._task.focus)
+        if phrase := row.get("words_text"):
+            words = words or find_words(phrase, text, text)
+            _check_spelling(phrase, text, words, "words")
+        return words
+
+    def _find_marker(self, markers: "MarkerSet", record: Record, words: Words) -> None:
+        if record.focus is not None:
+            record.marker = markers.name_at(record.text, record.focus)
+        elif hit := markers.principal(record.text, words):
+            record.focus, record.marker = hit
+
+    def _without_marker(self, words: Words, record: Record) -> Words:
+        if not words or self._task is not IDIOMS or record.focus is None:
+            return words
+        start, end = record.focus
+        if not record.text[start].isalnum():  # Quotation marks, which hold their idiom.
+            return words
+        return tuple([word for word in words if word[1] <= start or word[0] >= end])
+
+    def _answer_words(self, label: str, words: Words, record: Record) -> Words:
+        words = self._without_marker(words, record)
+        if label == "idiom" and len(words) < 2:
+            found = f"only {shown(spelled(record.text, words))}" if words else "none"
+            raise RowError(f"An idiom needs two or more words besides the marker, and has {found}.")
+        return words
+
+    def _answer(self, given: Row, raw: str, record: Record) -> tuple[str, Words]:
+        if (label := self.labels.ours(given.get("label"))) is None:
+            raise RowError(f"The answer {shown(given)} has no label.")
+        words = find_words(given.get("words") or (), raw, record.text)
+        return label, self._answer_words(label, words, record)
+
+    def _take_origin(self, given: object, record: Record) -> None:
+        origin = given if given in ORIGINS else _ORIGINS.get(simplified(str(given)))
+        if origin is None:  # Such as "newspaper": the user's own column of that name.
+            record.metadata["origin"] = values.json_value(given, "origin")
+        elif record.label is not None:
+            record.origin = str(origin)
+
+    def _imported(self, given: Row, raw: str, record: Record) -> FileLabel:
+        origin = _ORIGINS.get(simplified(str(given.get("origin") or self._origin)))
+        if origin is None:
+            raise RowError(f"An imported label's origin must be one of: {', '.join(ORIGINS)}.")
+        return FileLabel(*self._answer(given, raw, record), origin)
+
+    def _decision(self, given: Row, raw: str, record: Record) -> FileDecision:
+        if not _DECISION_KEYS.issuperset(given):
+            unknown = min(given.keys() - _DECISION_KEYS)
+            known = ", ".join(sorted(_DECISION_KEYS))
+            raise RowError(f"A decision cannot hold {shown(unknown)}, only: {known}.")
+        get = given.get
+        by = values.name("" if get("by") is None else get("by"), "name under “by”")
+        guideline = values.number(get("guideline"), "guideline's version", _LARGEST)
+        return FileDecision(
+            by,
+            *self._answer(given, raw, record),
+            sense=values.name(get("sense"), "sense") if get("sense") else "",
+            borderline=values.flag(get("borderline"), "borderline"),
+            flagged=values.flag(get("flagged"), "flagged"),
+            note=values.string(get("note") or "", "note"),
+            at=values.moment(get("at") or None),
+            seconds=values.number(get("seconds"), "time in seconds", _LARGEST),
+            assisted=None if get("assisted") is None else values.flag(get("assisted"), "assisted"),
+            ruling=values.flag(get("ruling"), "ruling"),
+            bulk=values.flag(get("bulk"), "bulk"),
+            guideline=None if guideline is None else int(guideline),
+        )
+
+    def _predictions(self, given: object, raw: str, record: Record) -> dict[str, Prediction]:
+        if not isinstance(given, dict):
+            raise RowError('“predictions” must look like {"method": {"label": …, "score": …}}.')
+        predictions = {}
+        for method, said in given.items():
+            if not isinstance(said, dict):
+                raise RowError(f'The prediction of {shown(method)} must look like {{"label": …}}.')
+            words = find_words(words, raw, record.text) if (words := said.get("words")) else ()
+            label = self._predicted_labels.ours(said.get("label"))
+            predictions[self._name(method, "method's name")] = self._prediction(
+                label, words, said.get("score"), said.get("novelty"), record
+            )
+        return predictions
+
+    def _prediction(
+        self, label: str | None, words: Words, score: object, novelty: object, record: Record
+    ) -> Prediction:
+        return Prediction(
+            label,
+            values.number(score, "score", 1),
+            self._without_marker(words, record),
+            (),
+            None if novelty is None else values.number(novelty, "novelty", 1),
+        )
+
+    def _metadata(self, row: Row) -> dict[str, Any]:
+        taken, checked = self._taken, values.cell if self._is_table else values.json_value
+        return {
+            metadata_name(self._name(key, "column's name")): checked(value, "metadata")
+            for key, value in row.items()
+            if key not in taken
+        }
+
+    def _name(self, given: str, what: str) -> str:
+        """The same few names come in every row."""
+        if (name := self._names.get(given)) is None:
+            if len(self._names) >= limits.COLUMNS:
+                raise FiguraError(
+                    f"The file has more than {limits.COLUMNS:,} different column names. "
+                    "Remove those that you do not need."
+                )
+            name = self._names[given] = values.name(given, what)
+        return name
+
+
+def _objects(given: object, key: str) -> list[Row]:
+    if not isinstance(given, list) or not all(isinstance(member, dict) for member in given):
+        raise RowError(f'“{key}” must be a list of objects, such as [{{"label": …}}].')
+    return given
+
+
+def _check_spelling(given: object, text: str, spans: tuple[Span, ...], role: str) -> None:
+    marked = spelled(text, spans)
+    if given != marked and simplified(str(given)) != simplified(marked):
+        raise RowError(
+            f"The offsets under “{role}” mark {shown(marked)}, but “{role}_text” says "
+            f"{shown(given)}. Empty the cell that is wrong."
+        )

@@ -1,0 +1,91 @@
+"""Bytes to lines of text. A wrong guess at the encoding is refused, never read."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import IO
+
+import chardet
+
+from classifier.errors import FiguraError
+from classifier.files import limits
+
+HEAD_BYTES = 65_536
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_CODE_PAGES = {"pl": ("cp1250",), "en": ("cp1252", "cp1250")}
+
+# Any bytes are valid in a Windows code page. These are the characters that its users write;
+# another one shows a different encoding, or UTF-8 with a damaged byte.
+_PUNCTUATION = "\0-\x7f\xa0\xad„”“‘’–—…«»°§€•·×©®™"
+_UNEXPECTED = {
+    "cp1250": re.compile(f"[^{_PUNCTUATION}ąćęłńóśźżĄĆĘŁŃÓŚŹŻáäçčéÉëíôöÖüÜß]"),
+    "cp1252": re.compile(f"[^{_PUNCTUATION}£½¼¾àáäçèéÉêëíîïñóôöÖúüÜß]"),
+}
+_FIX = (
+    "Save the file as UTF-8, or name its encoding, such as --encoding windows-1250, "
+    "windows-1252, iso-8859-2 or mac-roman."
+)
+
+
+class DecodedText:
+    """A seekable binary file as text, in the encoding that the user names or that it shows."""
+
+    def __init__(self, file: IO[bytes], language: str, encoding: str = "") -> None:
+        head = file.read(HEAD_BYTES)
+        file.seek(0)
+        candidates = _UNICODE + _CODE_PAGES.get(language, ())
+        name = encoding or chardet.detect(head, include_encodings=candidates)["encoding"]
+        try:
+            self.encoding = codecs.lookup(name or "utf-8").name.removesuffix("-sig")
+            sample = head.decode(self.encoding, errors="replace")
+        except (LookupError, ValueError):
+            raise FiguraError(f"There is no encoding “{encoding}”. {_FIX}") from None
+        if sample.count("\0") > max(4, len(sample) // 500):
+            raise FiguraError(f"The file is not text in {self.encoding}. {_FIX}")
+        self._unexpected = None if encoding else _UNEXPECTED.get(self.encoding)
+        # Counting one kind of line end gives an editor's line numbers, even for \r\r\n.
+        self._newline = "\r" if sample.count("\r") > 3 * sample.count("\n") else "\n"
+        self._stream = io.TextIOWrapper(file, self.encoding, newline=self._newline)
+
+    def lines(self) -> Iterator[str]:
+        """With their ends. A byte-order mark may start any line, as where files were joined."""
+        number = 0
+        try:
+            for line in iter(partial(self._stream.readline, limits.ROW_CHARACTERS + 1), ""):
+                number += 1
+                if len(line) > limits.ROW_CHARACTERS:
+                    raise limits.row_too_long(f"Line {number}")
+                if self._unexpected:
+                    self._check_characters(self._unexpected, line, number)
+                yield line.removeprefix("\ufeff")
+        except UnicodeError as error:
+            raise self._undecodable(error, number + 1) from None
+
+    def blocks(self) -> Iterator[str]:
+        """For a format in which a line may be as long as the file."""
+        number = 1
+        try:
+            for index, block in enumerate(iter(partial(self._stream.read, HEAD_BYTES), "")):
+                if self._unexpected:
+                    self._check_characters(self._unexpected, block, number)
+                number += block.count(self._newline)
+                yield block if index else block.removeprefix("\ufeff")
+        except UnicodeError as error:
+            raise self._undecodable(error, number) from None
+
+    def _check_characters(self, unexpected: re.Pattern[str], text: str, line: int) -> None:
+        if odd := unexpected.search(text):
+            line += text.count(self._newline, 0, odd.start())
+            context = " ".join(text[max(0, odd.start() - 15) : odd.end() + 15].split())
+            raise FiguraError(
+                f"Line {line}: the encoding is unclear. The file is not valid UTF-8, and as "
+                f"{self.encoding} it reads “{context}”. {_FIX}"
+            )
+
+    def _undecodable(self, error: UnicodeError, line: int) -> FiguraError:
+        if isinstance(error, UnicodeDecodeError):
+            before = error.object[: error.start].decode(error.encoding, errors="ignore")
+            line += before.count(self._newline)
+        return FiguraError(f"Line {line}: the text is not in the encoding {self.encoding}. {_FIX}")

@@ -1,0 +1,181 @@
+"""Finding a target or an idiom in its text, whether a file gives offsets or words."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from classifier.files.records import RowError
+from classifier.files.values import shown
+from classifier.text import Span, Words, clean, move_span, word_spans, words_within
+
+_PAIR = r"(\d{1,9})(?:\s*[-–:,]\s*|\s+)(\d{1,9})"
+_OFFSETS = re.compile(rf"[\s\[(]*+(?:{_PAIR}(?!\d)[\s\[\](),;]*+)*+[\s\])]*")
+_PLAIN_EDGE = frozenset(' .,;:!?"()„”“\n') | {""}
+
+
+def find_focus(value: Any, raw: str, text: str, what: str) -> Span | None:
+    """The target or marker. Offsets index `raw`, and the result indexes its clean `text`."""
+    if isinstance(value, str):
+        pairs = _written_offsets(value, text)
+        if pairs is None:
+            return _only_place(clean(value), text, what)
+        value = pairs
+    if not isinstance(value, list | tuple):
+        raise RowError(f"The {what} must be a word or [start, end], not {shown(value)}.")
+    if not value:
+        return None
+    return _checked(value[0] if len(value) == 1 else value, raw, text, what)
+
+
+def find_words(value: Any, raw: str, text: str) -> Words:
+    """Whole words from offsets, from a phrase or from a list of words."""
+    if not isinstance(value, str | list | tuple):
+        raise RowError(f"Give the words themselves or [[start, end], …], not {shown(value)}.")
+    if not value:
+        return ()
+    if isinstance(value[0], str):
+        phrase = value if isinstance(value, str) else " ".join(map(str, value))
+        if (value := _written_offsets(phrase, text)) is None:
+            return _placed_words(clean(phrase), text)
+    elif isinstance(value[0], int):
+        value = [value]
+    spans = tuple([_checked(pair, raw, text, "words") for pair in value])
+    if _are_plain_words(spans, text):
+        return spans
+    if not (words := words_within(text, spans)):
+        raise RowError(f"The offsets {shown(value)} hold no word.")
+    return words
+
+
+def on_word_edges(span: Sequence[int], text: str) -> bool:
+    """Whether a span looks as if a person chose it: it cuts no word and has no space at an end."""
+    start, end = span
+    if not 0 <= start < end <= len(text) or text[start].isspace() or text[end - 1].isspace():
+        return False
+    return not any(left < edge < right for left, right in word_spans(text) for edge in span)
+
+
+def runs(words: Words, text: str) -> list[Span]:
+    """The stretches of text that the words cover. More than one means a gap."""
+    merged: list[Span] = []
+    for start, end in words:
+        if merged and not any(map(str.isalnum, text[merged[-1][1] : start])):
+            start = merged.pop()[0]
+        merged.append((start, end))
+    return merged
+
+
+def _written_offsets(cell: str, text: str) -> list[Span] | None:
+    """Offsets as a cell spells them: [15, 20], 15-20, [[1, 3], [4, 9]]. None if it holds words."""
+    if not _OFFSETS.fullmatch(cell):
+        return None
+    pairs = [(int(start), int(end)) for start, end in re.findall(_PAIR, cell)]
+    is_quoted = pairs and "[" not in cell and cell.strip() in text  # Such as 1939-1945.
+    return None if is_quoted else pairs
+
+
+def _checked(pair: Any, raw: str, text: str, what: str) -> Span:
+    try:
+        start, end = pair
+    except (TypeError, ValueError):
+        start = end = None
+    if type(start) is not int or type(end) is not int:
+        raise RowError(f"Offsets of the {what} must be [start, end], not {shown(pair)}.")
+    span = start, end
+    if raw != text and _counted_in(raw, text, span):
+        start, end = span = move_span(span, raw, text)
+    if not 0 <= start < end <= len(text) or text[start:end].isspace():
+        raise RowError(
+            f"The offsets [{pair[0]}, {pair[1]}] of the {what} mark nothing in a text of "
+            f"{len(raw)} characters. Count characters from 0, and leave the end out."
+        )
+    if text[start].isspace() or text[end - 1].isspace():
+        marked = text[start:end]
+        return end - len(marked.lstrip()), start + len(marked.rstrip())
+    return span
+
+
+def _counted_in(raw: str, text: str, span: Span) -> bool:
+    """False where the text gained spaces or decomposed accents after its offsets were counted."""
+    if not 0 <= span[0] < span[1] <= len(raw):
+        return False
+    return on_word_edges(span, raw) or not on_word_edges(span, text)
+
+
+def _are_plain_words(spans: Words, text: str) -> bool:
+    """The usual case, told without splitting the whole text into words."""
+    reached = 0
+    for start, end in spans:
+        if not (
+            start >= reached
+            and text[start:end].isalnum()
+            and text[start - 1 : start] in _PLAIN_EDGE
+            and text[end : end + 1] in _PLAIN_EDGE
+        ):
+            return False
+        reached = end
+    return True
+
+
+def _folded(text: str, spans: Words) -> list[str]:
+    return [text[start:end].casefold().replace("’", "'") for start, end in spans]
+
+
+def _absent(what: str, phrase: str) -> RowError:
+    return RowError(f"The {what} {shown(phrase)} is not in the text. Spell it as the text does.")
+
+
+def _only_place(phrase: str, text: str, what: str) -> Span:
+    body = r"\s+".join(re.sub("['’]", "['’]", re.escape(part)) for part in phrase.split())
+    places = [match.span() for match in re.finditer(rf"(?i)(?<!\w){body}(?!\w)", text)]
+    if not places:
+        raise _absent(what, phrase)
+    if len(places) > 1:
+        choices = " or ".join(str(list(place)) for place in places[:4])
+        raise RowError(
+            f"The {what} {shown(phrase)} is in the text {len(places)} times. "
+            f"Say which by its offsets: {choices}."
+        )
+    return places[0]
+
+
+def _placed_words(phrase: str, text: str) -> Words:
+    spans = word_spans(text)
+    words, wanted = _folded(text, spans), _folded(phrase, word_spans(phrase))
+    if not wanted:
+        raise RowError(f"{shown(phrase)} holds no word. Leave the cell empty for no words.")
+    for word in wanted:
+        if words.count(word) < wanted.count(word):
+            raise _absent("word", word)
+    if all(words.count(word) == wanted.count(word) for word in wanted):
+        return tuple(span for span, word in zip(spans, words, strict=True) if word in wanted)
+    readings = _readings(wanted, words)
+    if len(readings) != 1:
+        choices = " or ".join(str([list(spans[i]) for i in one]) for one in readings[:2])
+        raise RowError(
+            f"Words of {shown(phrase)} are in the text more than once. "
+            f"Say which by their offsets{': ' if choices else ''}{choices}."
+        )
+    return tuple(spans[index] for index in readings[0])
+
+
+def _readings(wanted: list[str], words: list[str]) -> list[tuple[int, ...]]:
+    """The ways to find the words in order, as indexes. A stray repeat outside one is ignored."""
+    readings: list[tuple[int, ...]] = []
+    start = 0
+    while len(readings) < 2 and (forward := _in_order(wanted, words, range(start, len(words)))):
+        backward = _in_order(wanted[::-1], words, range(forward[-1], start - 1, -1))[::-1]
+        start = forward[-1] + 1
+        tightest = _in_order(wanted, words, range(backward[0], start))
+        readings += dict.fromkeys([tightest, backward])
+    return readings
+
+
+def _in_order(wanted: list[str], words: list[str], indexes: range) -> tuple[int, ...]:
+    found: list[int] = []
+    for index in indexes:
+        if words[index] == wanted[len(found)]:
+            found.append(index)
+            if len(found) == len(wanted):
+                return tuple(found)
+    return ()

@@ -1,0 +1,97 @@
+"""Checks on the plain values of a row, so that any database can store them."""
+
+import math
+import re
+import unicodedata
+from datetime import UTC, datetime
+from typing import Any
+
+from classifier.files import limits
+from classifier.files.records import RowError
+from classifier.text import clean
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: short, and itself storable."""
+    text = _UNSTORABLE.sub("\ufffd", " ".join(str(value)[:200].split()))
+    return f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”"
+
+
+def simplified(name: str) -> str:
+    """A column's name or a label, without its case, spacing and punctuation."""
+    return _NOT_A_LETTER.sub(" ", unicodedata.normalize("NFKC", name).casefold()).strip()
+
+
+def string(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise RowError(f"The {what} must be text, not {shown(value)}.")
+    if "\0" in value or (not value.isascii() and _UNSTORABLE.search(value)):
+        damage = "a NUL character" if "\0" in value else "half of an emoji (a lone surrogate)"
+        raise RowError(f"The {what} contains {damage}. Remove it.")
+    return value
+
+
+def name(value: object, what: str) -> str:
+    text = string(str(value) if type(value) is int else value, what)
+    text = unicodedata.normalize("NFC", text).strip()
+    if not 0 < len(text) <= limits.NAME_CHARACTERS:
+        raise RowError(f"The {what} must have from 1 to {limits.NAME_CHARACTERS} characters.")
+    return text
+
+
+def flag(value: object, what: str) -> bool:
+    if value is None or isinstance(value, bool):
+        return bool(value)
+    if (known := _FLAGS.get(str(value).strip().lower())) is None:
+        raise RowError(f"“{what}” must be true or false, not {shown(value)}.")
+    return known
+
+
+def number(value: Any, what: str, most: float) -> float | None:
+    """From 0 to `most`. A decimal comma is forgiven."""
+    if value is None or (type(value) is float and 0 <= value <= most):
+        return value
+    try:
+        result = float(str(value).replace(",", "."))
+    except ValueError:
+        result = math.nan
+    if not 0 <= result <= most:
+        raise RowError(f"The {what} must be a number from 0 to {most:,}, not {shown(value)}.")
+    return result
+
+
+def moment(value: object) -> datetime | None:
+    """A time with no zone is taken as UTC."""
+    if value is None:
+        return None
+    try:
+        parsed = datetime.fromisoformat(str(value).strip())
+        return parsed.astimezone(UTC) if parsed.tzinfo else parsed.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise RowError(f"Write the time {shown(value)} as 2024-05-31T14:30:00Z.") from None
+
+
+def cell(value: Any, what: str) -> Any:
+    """In a table, spaces around a value are never meant."""
+    return clean(string(value, what))
+
+
+def json_value(value: Any, what: str, depth: int = 0) -> Any:
+    """The value with composed accents. NaN, which pandas writes for an empty cell, is null."""
+    if isinstance(value, str):
+        return unicodedata.normalize("NFC", string(value, what))
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, int):
+        return value if -(2**63) <= value < 2**63 else str(value)
+    if depth >= limits.NESTING:
+        raise RowError(f"The {what} is nested more than {limits.NESTING} levels deep.")
+    if isinstance(value, dict):
+        return {string(key, what): json_value(v, what, depth + 1) for key, v in value.items()}
+    if isinstance(value, list | tuple):
+        return [json_value(member, what, depth + 1) for member in value]
+    return value
