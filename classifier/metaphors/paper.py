@@ -18,7 +18,7 @@ from classifier.methods import Parameters, Setup
 from classifier.resources.catalogue import WORDNET
 from classifier.text import Span, words_within
 
-DEFAULT_THRESHOLD = 0.8
+DEFAULT_THRESHOLD = 0.7
 REMEMBERED_TEXTS = 10_000
 
 Evidence = tuple[Reason, ...]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from classifier.errors import UnavailableError
 from classifier.resources.catalogue import PARSER
@@ -39,6 +39,9 @@ def _load(name: str) -> "Language":
         raise UnavailableError(f"Could not load the parser “{name}”. {advice}") from error
     if parser.lang != "en" or not parser.has_pipe("parser"):
         raise UnavailableError(f"“{name}” does not parse English. {advice}")
+    # The tokeniser would read "when they wed" as "when they we'd".
+    tokeniser: Any = parser.tokenizer
+    tokeniser.rules = {text: rule for text, rule in tokeniser.rules.items() if text != "wed"}
     return parser
 
 

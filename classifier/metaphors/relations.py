@@ -108,6 +108,9 @@ def _links(doc: "Doc") -> Iterator[Link]:
             yield from _modifier_links(token)
         elif pos == "VERB" or (pos == "AUX" and dependency not in ("aux", "auxpass")):
             yield from _verb_links(token)
+        elif pos == "ADJ" and token.n_lefts:
+            # In Universal Dependencies the subject of "the idea is bright" hangs from "bright".
+            yield from ((Role.MODIFIED, token, noun) for noun in _nouns(token, "nsubj"))
 
 
 def _modifier_links(modifier: "Token") -> Iterator[Link]:
@@ -127,13 +130,18 @@ def _verb_links(verb: "Token") -> Iterator[Link]:
             if word.pos_ == "ADJ":
                 yield from ((Role.MODIFIED, word, subject) for subject in subjects)
     if verb.lemma_ == "be":
-        for word in _dependents(verb, "attr"):
+        predicates = _dependents(verb, "attr")
+        if not subjects and len(_children(verb, "attr")) == 2 and not _children(verb, "expl"):
+            # The parser gives "Is time a thief?" two predicates.
+            subjects, predicates = _nouns(verb, "attr")[:1], predicates[1:]
+        for word in predicates:
             if word.pos_ in ("NOUN", "PROPN"):
                 yield from ((Role.IS_A, word, subject) for subject in subjects)
     elif verb.pos_ == "VERB" and verb.is_alpha:
         objects = _objects(verb)
         if _is_passive(verb):
             agents = [noun for by in _children(verb, "agent") for noun in _nouns(by, "pobj")]
+            agents += _nouns(verb, "agent")  # Universal Dependencies skips the "by".
             subjects, objects = agents, subjects + objects
         yield from ((Role.SUBJECT, verb, noun) for noun in subjects)
         yield from ((Role.OBJECT, verb, noun) for noun in objects)

@@ -37,12 +37,13 @@ def _look_english(words: list[str]) -> bool:
     """Whether English words hold at least half of the letters, names aside."""
     lexicon = load_lexicon()
     english, foreign = [], []
-    for word in words:
+    for place, word in enumerate(words):
         form = word.lower()
         # WordNet has an abbreviation for most pairs of letters.
         if form in FUNCTION_WORDS or form in ("do", "go") or (form[2:] and lexicon.knows(form)):
             english.append(word)
-        elif not word[0].isupper():
+        elif not word[0].isupper() or (place == 0 and word.istitle() and len(word) <= 3):
+            # Any other unknown capital may be a name, but a short first word is "Le" or "Der".
             foreign.append(word)
     if len(foreign) == 1 and foreign[0].isascii():  # One rare word, or a typing mistake.
         return any(len(word) > 2 for word in english) or len(english) > 1

@@ -29,6 +29,8 @@ class _Reading:
     verb: str = ""
     as_verb: float = 0
     modifier: str = ""
+    singular: bool = False
+    bare_verb: bool = False
 
 
 class AdjacentWords:
@@ -43,7 +45,9 @@ class AdjacentWords:
         guessed = not tags[0]
         if share := left.as_verb * right.as_object:
             yield Pair(left.verb, Role.OBJECT, right.noun, guessed), count * share
-        if share := left.as_subject * right.as_verb:
+        # A singular noun and a bare verb do not agree, so "power plant" is a compound.
+        agree = not (left.singular and right.bare_verb)
+        if share := left.as_subject * right.as_verb * agree:
             yield Pair(right.verb, Role.SUBJECT, left.noun, guessed), count * share
         if left.modifier and right.as_modified:
             yield Pair(left.modifier, Role.MODIFIED, right.noun, guessed), count * right.as_modified
@@ -62,14 +66,17 @@ class AdjacentWords:
         is_participle = "v" in shares and form.endswith(("ed", "ing", "en"))
         modifies = "a" in shares or is_participle or ("n" in shares and "n" in lexicon.uses(form))
         verb = lexicon.lemmas(form, "v")[0] if "v" in shares else ""
+        noun_lemma = lexicon.lemmas(form, "n")[0] if noun else ""
         return _Reading(
-            noun=(noun and lexicon.noun_id(lexicon.lemmas(form, "n")[0])) or 0,
+            noun=lexicon.noun_id(noun_lemma) or 0,
             as_subject=noun,
             as_object=noun,
             as_modified=noun,
             verb=verb,
             as_verb=shares.get("v", 0),
             modifier=modifier_lemma(form, lexicon) if modifies else "",
+            singular=noun_lemma == form != "people",
+            bare_verb=not tag and verb == form,
         )
 
     def _shares(self, form: str, tag: str) -> dict[str, float]:

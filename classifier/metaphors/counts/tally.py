@@ -18,7 +18,7 @@ from classifier.metaphors.counts.table import COUNT, NOUN, SCHEMA
 from classifier.metaphors.relations import Role
 from classifier.progress import Progress
 
-PAIRS_IN_MEMORY = 200_000
+PAIRS_IN_MEMORY = 50_000
 
 
 class Pair(NamedTuple):

@@ -93,14 +93,16 @@ class Lexicon:
         return kin
 
     def _hypernym_path(self, lower: str, upper: str) -> tuple[str, ...]:
-        """The shortest chain from a sense of one noun up to a sense of another, if any."""
+        """A chain up to any sense of `upper`, from the most frequent sense that has one."""
         goals = {sense.synset for sense in self.senses(upper, "n")}
-        paths = deque((sense.synset, [lower]) for sense in self.senses(lower, "n"))
-        while paths:
-            synset, path = paths.popleft()
-            if synset in goals:
-                return (lower, *path[1:-1], upper)
-            paths += ((above, [*path, self._synset(above)[0]]) for above in self._synset(synset)[1])
+        for sense in self.senses(lower, "n"):
+            paths = deque([(sense.synset, [lower])])
+            while paths:
+                synset, path = paths.popleft()
+                if synset in goals:
+                    return (lower, *path[1:-1], upper)
+                for above in self._synset(synset)[1]:
+                    paths.append((above, [*path, self._synset(above)[0]]))
         return ()
 
     def _read_synset(self, synset: int) -> tuple[str, list[int]]:
