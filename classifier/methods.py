@@ -75,6 +75,30 @@ class Registration:
 # Best first within each task: the first that is available is the default.
 REGISTRY = (
     Registration("metaphors", "paper", "classifier.metaphors.paper:PaperMethod", tunable=True),
+    Registration(
+        "idioms",
+        "pmi+filter",
+        "classifier.idioms.corpus_methods:filtered_pmi",
+        needs_corpus=True,
+        tunable=True,
+    ),
+    Registration(
+        "idioms",
+        "frequency+filter",
+        "classifier.idioms.corpus_methods:filtered_frequency",
+        needs_corpus=True,
+        tunable=True,
+    ),
+    Registration(
+        "idioms", "pmi", "classifier.idioms.corpus_methods:pmi", needs_corpus=True, tunable=True
+    ),
+    Registration(
+        "idioms",
+        "frequency",
+        "classifier.idioms.corpus_methods:frequency",
+        needs_corpus=True,
+        tunable=True,
+    ),
     Registration("idioms", "baseline+filter", "classifier.idioms.paper:filtered_baseline"),
     Registration("idioms", "baseline", "classifier.idioms.paper:baseline"),
 )

@@ -32,6 +32,8 @@ from classifier.resources.cache import cache_folder
 SHARD_BYTES = 96_000_000
 """About 13M words. Larger shards answer sooner, but take more memory to build."""
 FILE_BYTES_PER_PIECE = 4_000_000
+BULK_BYTES = 8_000_000
+"""The size of shard from which the bulk lemmatiser repays the time that it takes to load."""
 
 STEP, TOTAL = "Indexing the corpus", 10_000
 READING_SHARE, TOKENISING_SHARE = 0.1, 0.7
@@ -185,4 +187,6 @@ def _make_shard(
             done += sum(map(len, lines))
             report(TOKENISING_SHARE * min(1, done / (end - start)))
 
-    write_shard(batches(), language, file)
+    lemmatiser = get_language(language).lemmatiser()
+    lemma = lemmatiser.bulk_lemma if end - start >= BULK_BYTES else lemmatiser.lemma
+    write_shard(batches(), lemma, file)

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from pydivsufsort import divsufsort
 
 from classifier.corpus.shard import Section, lemma_key
-from classifier.languages.language import get_language
 from classifier.languages.tokens import QUOTES, TOKEN
 
 Numbers = NDArray[np.uint32]
@@ -39,7 +38,9 @@ class _Numbering(dict[str, int]):
         return number
 
 
-def write_shard(batches: Iterable[list[bytes]], language: str, file: IO[bytes]) -> None:
+def write_shard(
+    batches: Iterable[list[bytes]], lemma: Callable[[str], str], file: IO[bytes]
+) -> None:
     """Each line of a batch is a source, a tab, a paragraph and a line break."""
     edges = array("Q")
 
@@ -50,7 +51,7 @@ def write_shard(batches: Iterable[list[bytes]], language: str, file: IO[bytes]) 
         file.write(values)
         edges.append(file.tell())
 
-    numbering = _Numbering(get_language(language).lemmatiser().lemma)
+    numbering = _Numbering(lemma)
     sources, numbers = bytearray(), array("I")
     text_sizes, source_sizes = array("I"), array("I")
     for lines in batches:
@@ -71,7 +72,7 @@ def write_shard(batches: Iterable[list[bytes]], language: str, file: IO[bytes]) 
     tokens = np.frombuffer(numbers, np.uint32)
     add(Section.TOKEN_STARTS, np.append(0, np.flatnonzero(tokens == _BREAK) + 1).astype(np.uint32))
     keys = np.fromiter(map(lemma_key, numbering.lemmas), np.uint64)
-    is_word = np.fromiter((lemma[0].isalnum() for lemma in numbering.lemmas), np.bool_)
+    is_word = np.fromiter((name[0].isalnum() for name in numbering.lemmas), np.bool_)
     del numbering, sources
     counts = np.bincount(tokens, minlength=len(keys))
     order = np.argsort(keys)

@@ -53,6 +53,8 @@ class Lemmatiser:
     """An index made with another version may spell some lemmas differently."""
     lemma: Callable[[str], str]
     """One lower-case lemma for a word, whatever its context, so corpus and query agree."""
+    bulk_lemma: Callable[[str], str]
+    """The same function for indexing, which may spend memory to gain speed."""
 
 
 @dataclass(frozen=True)
