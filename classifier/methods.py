@@ -64,6 +64,8 @@ class Registration:
     """A Learner that is retrained in the background as people decide."""
     tunable: bool = False
     """A Learner whose thresholds are tuned when an admin asks."""
+    has_threshold: bool = False
+    """It calls an item figurative when its score reaches the parameter `threshold`."""
 
     def load(self, setup: Setup) -> Method:
         if self.needs_corpus and not setup.corpora:
@@ -74,7 +76,7 @@ class Registration:
 
 # Best first within each task: the first that is available is the default.
 REGISTRY = (
-    Registration("metaphors", "paper", "classifier.metaphors.paper:PaperMethod", tunable=True),
+    Registration("metaphors", "paper", "classifier.metaphors.paper:PaperMethod", tunable=True, has_threshold=True),
     Registration(
         "idioms",
         "pmi+filter",

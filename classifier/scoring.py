@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from math import sqrt
 from typing import NamedTuple
 
 from classifier.items import Answer, Prediction
@@ -39,6 +40,18 @@ def count_outcomes(pairs: Iterable[tuple[Answer, Prediction]]) -> Counter[Outcom
 
 def _ratio(part: int, whole: int) -> float | None:
     return part / whole if whole else None
+
+
+Interval = tuple[float, float]
+
+
+def _wilson(share: float | None, trials: int) -> Interval | None:
+    """Wilson's 95% interval, which stays sound for few trials and for shares near 0 or 1."""
+    if share is None:
+        return None
+    weight = 1.959964**2 / trials
+    centre, spread = share + weight / 2, sqrt(weight * share * (1 - share) + weight**2 / 4)
+    return max(0.0, (centre - spread) / (1 + weight)), min(1.0, (centre + spread) / (1 + weight))
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,19 +92,24 @@ class Score:
     def accuracy(self) -> float | None:
         return _ratio(self.tp + self.tn, self.items)
 
-    def as_json(self) -> dict[str, float | None]:
-        names = (
-            "precision",
-            "recall",
-            "f",
-            "accuracy",
-            "tp",
-            "fp",
-            "fn",
-            "tn",
-            "items",
-            "abstained",
-        )
+    @property
+    def precision_interval(self) -> Interval | None:
+        return _wilson(self.precision, self.tp + self.fp)
+
+    @property
+    def recall_interval(self) -> Interval | None:
+        return _wilson(self.recall, self.tp + self.fn)
+
+    @property
+    def f_interval(self) -> Interval | None:
+        """F is 2J / (1 + J), where J is the share right among items that are not true negatives."""
+        bounds = _wilson(_ratio(self.tp, self.tp + self.fp + self.fn), self.items - self.tn)
+        return bounds and (2 * bounds[0] / (1 + bounds[0]), 2 * bounds[1] / (1 + bounds[1]))
+
+    def as_json(self) -> dict[str, float | Interval | None]:
+        ratios = ("precision", "recall", "f")
+        counts = ("tp", "fp", "fn", "tn", "items", "abstained")
+        names = (*ratios, "accuracy", *counts, *(f"{ratio}_interval" for ratio in ratios))
         return {name: getattr(self, name) for name in names}
 
 
@@ -106,20 +124,18 @@ class View:
     predicted: tuple[str, ...]
 
     def score(self, outcomes: Outcomes) -> Score:
-        total = Score()
+        tp = fp = fn = tn = items = abstained = 0
         for (gold, predicted, boundary), count in outcomes.items():
             is_positive, said_positive = gold in self.positive, predicted in self.predicted
             if is_positive or gold in self.negative:
                 right = is_positive and said_positive and not boundary
-                total += Score(
-                    tp=count * right,
-                    fp=count * (said_positive and not right),
-                    fn=count * (is_positive and not right),
-                    tn=count * (not is_positive and not said_positive),
-                    items=count,
-                    abstained=count * (not predicted),
-                )
-        return total
+                tp += count * right
+                fp += count * (said_positive and not right)
+                fn += count * (is_positive and not right)
+                tn += count * (not is_positive and not said_positive)
+                items += count
+                abstained += count * (not predicted)
+        return Score(tp, fp, fn, tn, items, abstained)
 
 
 LIVE_REST = View("live-rest", "Live against the rest", ("live",), ("dead", "literal"), ("live",))
