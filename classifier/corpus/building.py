@@ -1,5 +1,6 @@
 """Building an index: read the sources, then write the shards, then the manifest."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from functools import partial
 from hashlib import sha256
@@ -11,6 +12,7 @@ from typing import IO
 import orjson
 from filelock import FileLock
 
+from classifier.corpus.index import Corpus
 from classifier.corpus.manifest import FORMAT, MANIFEST, IndexReport, Manifest, shard_path
 from classifier.corpus.reading import SourceFile, source_files
 from classifier.corpus.shard import Shard
@@ -24,13 +26,13 @@ from classifier.corpus.sharing import (
     whole_file,
 )
 from classifier.corpus.staging import Staged, size_of, stage, staged_lines
-from classifier.errors import FiguraError
+from classifier.errors import FiguraError, UnavailableError
 from classifier.languages.language import get_language
 from classifier.progress import Progress, silent
 from classifier.resources.cache import cache_folder
 
-SHARD_BYTES = 96_000_000
-"""About 13M words. Larger shards answer sooner, but take more memory to build."""
+SHARD_BYTES = 80_000_000
+"""About 10M words. Larger shards answer sooner, but take more memory to build."""
 FILE_BYTES_PER_PIECE = 4_000_000
 BULK_BYTES = 8_000_000
 """The size of shard from which the bulk lemmatiser repays the time that it takes to load."""
@@ -70,13 +72,24 @@ def build_index(
 def cached_index(paths: Sequence[Path], language: str, progress: Progress = silent) -> Path:
     """An index in the user's cache, which is made once and reused until the files change."""
     files = source_files(paths)
-    changes = [
-        (ascii(file.path), file.path.stat().st_mtime_ns) for file in files if file.path.exists()
-    ]
-    key = _fingerprint(files, language, ascii([path.absolute() for path in paths]), changes)
-    folder = cache_folder() / "corpora" / key
-    build_index(paths, folder, language, progress)
-    return folder
+    stats = [file.path.stat() for file in files if file.path.exists()]
+    key = _fingerprint(files, language, [(stat.st_mtime_ns, stat.st_mode) for stat in stats])
+    given = ascii([language, *(str(path.absolute()) for path in paths)])
+    home = cache_folder() / "corpora" / sha256(given.encode()).hexdigest()[:16]
+    for folder in home.glob("*"):
+        if folder.name != key or _is_damaged(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+    build_index(paths, home / key, language, progress)
+    return home / key
+
+
+def _is_damaged(folder: Path) -> bool:
+    try:
+        if (folder / MANIFEST).exists():
+            Corpus([folder])
+    except UnavailableError:
+        return True
+    return False
 
 
 def _fingerprint(files: Sequence[SourceFile], language: str, *more: object) -> str:
@@ -100,6 +113,7 @@ class _Build:
         skipped = tuple(file for part in staged for file in part.skipped)
         parts = [(_lines(p.scratch), part.size) for p, part in zip(readings, staged, strict=True)]
         if not any(part.size for part in staged):
+            shutil.rmtree(self.work, ignore_errors=True)  # So that repaired files start afresh.
             reasons = "".join(f" {file.name}: {file.reason}" for file in skipped[:5])
             raise FiguraError(f"The corpus has no text.{reasons or ' Add some files to it.'}")
         shards = list(self._shards(parts, shard_bytes))

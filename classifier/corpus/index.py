@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 from classifier.corpus.manifest import Manifest, shard_path
@@ -14,7 +15,7 @@ from classifier.idioms.snippets import Mined, mine
 from classifier.languages.language import get_language
 from classifier.languages.lemmas import lemmas_of
 from classifier.languages.sentences import sentence_span
-from classifier.languages.tokens import tokens_in
+from classifier.languages.tokens import QUOTES, TOKEN
 from classifier.progress import Progress, silent
 from classifier.text import Span
 
@@ -93,8 +94,9 @@ class Corpus:
 
     def _cite(self, paragraph: Paragraph, first: int, length: int) -> Citation:
         text = paragraph.text
-        tokens = [token for token in tokens_in(text, (0, len(text))) if not token.is_quote]
-        span = tokens[first].start, tokens[first + length - 1].end
+        indexed = (token for token in TOKEN.finditer(text) if token[0] not in QUOTES)
+        phrase = list(islice(indexed, first, first + length))
+        span = phrase[0].start(), phrase[-1].end()
         start, end = sentence_span(text, span, self.language)
         return Citation(text[start:end], (span[0] - start, span[1] - start), paragraph.source)
 
@@ -119,6 +121,6 @@ def _open_shards(folder: Path, manifest: Manifest) -> Iterator[Shard]:
         if not path.is_file() or path.stat().st_size != size:
             raise UnavailableError(
                 f"The index of the corpus “{folder.name}” is damaged: {path.name} is missing or "
-                f"cut short. Delete the index and add the corpus again."
+                "cut short. Add the corpus again."
             )
         yield Shard(path)

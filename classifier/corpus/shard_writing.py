@@ -3,10 +3,10 @@
 from array import array
 from collections.abc import Callable, Iterable
 from itertools import accumulate
+from struct import Struct
 from typing import IO, Any
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 from pydivsufsort import divsufsort
 
@@ -15,27 +15,35 @@ from classifier.languages.tokens import QUOTES, TOKEN
 
 Numbers = NDArray[np.uint32]
 
-_TOKEN_OR_BREAK = regex.compile(rf"{TOKEN.pattern}|\n")
-_BREAK, _QUOTE = 0, 1
+_BREAK = 0
 _CHUNK = 1 << 20
+_pack = Struct("I").pack
 
 
-class _Numbering(dict[str, int]):
-    """From a form to its lemma's number. Each distinct form is lemmatised once."""
+class _Numbering(dict[bytes, bytes]):
+    """From what stands between two spaces to the packed numbers of its lemmas.
+
+    No token holds a space, so each distinct stretch need be tokenised and lemmatised only once.
+    """
 
     def __init__(self, lemma: Callable[[str], str]) -> None:
-        super().__init__({"\n": _BREAK} | dict.fromkeys(QUOTES, _QUOTE))
+        super().__init__({b"\n": _pack(_BREAK)} | {quote.encode(): b"" for quote in QUOTES})
         self._lemma = lemma
-        self.lemmas = {"\n": _BREAK, '"': _QUOTE}
+        self.lemmas = {"\n": _BREAK}
 
-    def __missing__(self, form: str) -> int:
-        lower = form.lower()
-        if lower != form:
-            number = self[lower]
+    def numbers(self, text: bytes) -> bytes:
+        return b"".join(map(self.__getitem__, text.replace(b"\n", b" \n ").split(b" ")))
+
+    def __missing__(self, stretch: bytes) -> bytes:
+        text = stretch.decode()
+        if not text.isalpha() and (tokens := TOKEN.findall(text)) != [text]:
+            numbers = b"".join([self[token.encode()] for token in tokens])
+        elif text != text.lower():
+            numbers = self[text.lower().encode()]
         else:
-            number = self.lemmas.setdefault(self._lemma(form), len(self.lemmas))
-        self[form] = number
-        return number
+            numbers = _pack(self.lemmas.setdefault(self._lemma(text), len(self.lemmas)))
+        self[stretch] = numbers
+        return numbers
 
 
 def write_shard(
@@ -61,9 +69,7 @@ def write_shard(
         text_sizes.extend(map(len, texts))
         sources += b"\n".join(names) + b"\n"
         source_sizes.extend(len(name) + 1 for name in names)
-        forms = _TOKEN_OR_BREAK.findall(text.decode())
-        batch = np.fromiter(map(numbering.__getitem__, forms), np.uint32, len(forms))
-        numbers.frombytes(batch[batch != _QUOTE].tobytes())
+        numbers.frombytes(numbering.numbers(text))
     edges.extend((0, file.tell()))
     add(Section.SOURCES, sources)
     add(Section.TEXT_STARTS, array("I", accumulate(text_sizes, initial=0)))

@@ -26,6 +26,6 @@ ENGLISH = Language(
         than through throughout till to toward towards under until upon via with within without
     """),
     abbreviations=word_list("capt cf col dr fig gen gov lt mr mrs ms mt prof rev sen sgt st vs"),
-    final_abbreviations=word_list("al approx co corp dept etc inc jr ltd pp sr vol"),
+    final_abbreviations=word_list("al approx co corp dept etc i inc jr ltd pp sr vol"),
     lemmatiser=partial(simplemma_for, "en"),
 )

@@ -41,8 +41,10 @@ def _ends_sentence(text: str, stop: regex.Match[str], language: Language) -> boo
         return not following.islower() or stop[0].rstrip()[-1] in "!?"
     before = _WORD_BEFORE.match(text, 0, stop.start())
     word = before[0] if before else ""
-    if word.lower() in language.abbreviations or (len(word) == 1 and word.isupper()):
+    if word.lower() in language.abbreviations:
         return False
-    if word.lower() in language.final_abbreviations or word.isdigit() or len(word) == 1:
+    if word.lower() in language.final_abbreviations or word.isdigit():
         return following.isupper()
+    if len(word) == 1:  # An initial, or the end of "e.g." or "1990 r.".
+        return word.islower() and following.isupper()
     return True

@@ -54,9 +54,10 @@ def real_or_generated(corpus, scratch):
 
 def sample_paragraphs(corpus, count):
     """The words of some paragraphs of ordinary length, from all over the corpus."""
-    split = (paragraph.text.split() for paragraph in islice(paragraphs(corpus), 0, None, 3))
-    usable = [words[:60] for words in split if len(words) >= 12]
-    return random.Random(0).choices(usable, k=count)
+    every = max(1, 200_000 // count)
+    texts = [paragraph.text[:400] for paragraph in islice(paragraphs(corpus), 0, None, every)]
+    usable = [text for text in texts if len(text.split()) >= 12]
+    return (text.split() for text in random.Random(0).choices(usable, k=count))
 
 
 def cpu_seconds():
@@ -130,7 +131,6 @@ def main():
         source = real_or_generated(options.corpus, Path(outer))
         sample = sample_paragraphs(source, QUERIES)
         phrases = [" ".join(words[3 : 4 + n % 5]) for n, words in enumerate(sample)]
-        del sample
         for copies in options.copies:
             with tempfile.TemporaryDirectory() as scratch:
                 results.append(run(source, copies, phrases, Path(scratch)))
