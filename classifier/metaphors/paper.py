@@ -73,7 +73,9 @@ class PaperMethod:
                 evidence[text] = Prediction.abstention(why).evidence
             else:
                 unparsed.append(text)
-        for text, doc in zip(unparsed, parse(unparsed) if unparsed else (), strict=True):
+        for text, doc in zip(
+            unparsed, parse(unparsed, lemmas=False) if unparsed else (), strict=True
+        ):
             relations = relations_in(doc, self._lexicon)
             evidence[text] = self._remembered[text] = tuple(
                 weigh(relation, self._lexicon, self._table) for relation in relations

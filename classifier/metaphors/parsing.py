@@ -45,10 +45,11 @@ def _load(name: str) -> "Language":
     return parser
 
 
-def parse(texts: Iterable[str]) -> Iterator["Doc"]:
+def parse(texts: Iterable[str], *, lemmas: bool = True) -> Iterator["Doc"]:
     """A parse of each text. Its offsets are the text's, but a verb "'s" is spelled "is"."""
     parser = load_parser()
-    return parser.pipe((_tokenise(parser, text) for text in texts), batch_size=BATCH_SIZE)
+    docs = (_tokenise(parser, text) for text in texts)
+    return parser.pipe(docs, batch_size=BATCH_SIZE, disable=[] if lemmas else ["lemmatizer"])
 
 
 def _tokenise(parser: "Language", text: str) -> "Doc":

@@ -48,14 +48,18 @@ class Relation:
 _NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
 _RELATIVE = frozenset({"who", "whom", "which", "that"})
 _LINKING_VERBS = frozenset({"be", "become", "seem", "remain", "grow", "turn", "get", "stay"})
+_CONTRACTED_BE = frozenset({"'s", "'re", "'m", "ai"})
+_INFLECTED = dict.fromkeys(("NN", "VB", "VBP"), False) | dict.fromkeys(
+    ("NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ"), True
+)
 Link = tuple[Role, "Token", "Token"]
 
 
 def relations_in(doc: "Doc", lexicon: Lexicon) -> list[Relation]:
-    """In the order of their verbs and adjectives, each once."""
+    """In the order of their verbs and adjectives, each once. The parse needs no lemmas."""
     relations = (
         Relation(role, _word_term(role, word, lexicon), _noun_term(noun, lexicon))
-        for role, word, noun in _bare_phrase(doc, lexicon) or _links(doc)
+        for role, word, noun in _bare_phrase(doc, lexicon) or _links(doc, lexicon)
         if word.i != noun.i
     )
     return list(dict.fromkeys(relations))
@@ -83,9 +87,12 @@ def _noun_term(token: "Token", lexicon: Lexicon) -> Term:
 
 
 def _lemma(token: "Token", pos: str, lexicon: Lexicon) -> str:
-    """The parser's lemma if WordNet agrees. It leaves plurals that it takes for names alone."""
-    parsed, listed = token.lemma_.lower(), lexicon.lemmas(token.lower_, pos)
-    return parsed if not listed or (parsed in listed and token.pos_ != "PROPN") else listed[0]
+    """WordNet's most used entry that fits the tag: "saw" is "see" only in the past tense."""
+    form = token.lower_
+    listed = lexicon.lemmas(form, pos)
+    if len(listed) > 1 and (inflected := _INFLECTED.get(token.tag_)) is not None:
+        return next((lemma for lemma in listed if (lemma != form) == inflected), listed[0])
+    return listed[0] if listed else form
 
 
 def _span(token: "Token") -> Span:
@@ -101,13 +108,13 @@ def _bare_phrase(doc: "Doc", lexicon: Lexicon) -> list[Link]:
     return []
 
 
-def _links(doc: "Doc") -> Iterator[Link]:
+def _links(doc: "Doc", lexicon: Lexicon) -> Iterator[Link]:
     for token in doc:
         dependency, pos = token.dep_, token.pos_
         if dependency in ("amod", "compound"):
             yield from _modifier_links(token)
         elif pos == "VERB" or (pos == "AUX" and dependency not in ("aux", "auxpass")):
-            yield from _verb_links(token)
+            yield from _verb_links(token, lexicon)
         elif pos == "ADJ" and token.n_lefts:
             # In Universal Dependencies the subject of "the idea is bright" hangs from "bright".
             yield from ((Role.MODIFIED, token, noun) for noun in _nouns(token, "nsubj"))
@@ -123,13 +130,14 @@ def _modifier_links(modifier: "Token") -> Iterator[Link]:
                 yield Role.MODIFIED, word, noun
 
 
-def _verb_links(verb: "Token") -> Iterator[Link]:
+def _verb_links(verb: "Token", lexicon: Lexicon) -> Iterator[Link]:
+    lemma = "be" if verb.lower_.replace("’", "'") in _CONTRACTED_BE else _lemma(verb, "v", lexicon)
     subjects = _subjects(verb)
-    if verb.lemma_ in _LINKING_VERBS:
+    if lemma in _LINKING_VERBS:
         for word in _dependents(verb, "acomp"):
             if word.pos_ == "ADJ":
                 yield from ((Role.MODIFIED, word, subject) for subject in subjects)
-    if verb.lemma_ == "be":
+    if lemma == "be":
         predicates = _dependents(verb, "attr")
         if not subjects and len(_children(verb, "attr")) == 2 and not _children(verb, "expl"):
             # The parser gives "Is time a thief?" two predicates.

@@ -20,14 +20,15 @@ _OBJECT_PRONOUNS = frozenset({"me", "him", "us", "them", "someone", "somebody"})
 
 @dataclass(frozen=True, slots=True)
 class _Reading:
-    """What a word may be. An untagged word is shared among its parts of speech."""
+    """What a word may be."""
 
     noun: int = 0
-    as_subject: float = 0
-    as_object: float = 0
-    as_modified: float = 0
+    as_subject: bool = False
+    as_object: bool = False
+    as_modified: bool = False
     verb: str = ""
     as_verb: float = 0
+    """The share of its uses that are a verb's, so that "plant" counts for less than "planted"."""
     modifier: str = ""
     singular: bool = False
     bare_verb: bool = False
@@ -50,7 +51,7 @@ class AdjacentWords:
         if share := left.as_subject * right.as_verb * agree:
             yield Pair(right.verb, Role.SUBJECT, left.noun, guessed), count * share
         if left.modifier and right.as_modified:
-            yield Pair(left.modifier, Role.MODIFIED, right.noun, guessed), count * right.as_modified
+            yield Pair(left.modifier, Role.MODIFIED, right.noun, guessed), count
 
     def objects(self, verb: str, noun: str, count: float) -> Iterator[tuple[Pair, float]]:
         """For words with a determiner between them, which can only be a verb and its object."""
@@ -62,16 +63,16 @@ class AdjacentWords:
             person = lexicon.noun_id("person") or 0
             return _Reading(person, form in _SUBJECT_PRONOUNS, form in _OBJECT_PRONOUNS)
         shares = self._shares(form, tag)
-        noun = shares.get("n", 0) if shares.get("n", 0) >= MIN_NOUN_SHARE else 0
+        is_noun = shares.get("n", 0) >= MIN_NOUN_SHARE
         is_participle = "v" in shares and form.endswith(("ed", "ing", "en"))
         modifies = "a" in shares or is_participle or ("n" in shares and "n" in lexicon.uses(form))
         verb = lexicon.lemmas(form, "v")[0] if "v" in shares else ""
-        noun_lemma = lexicon.lemmas(form, "n")[0] if noun else ""
+        noun_lemma = lexicon.lemmas(form, "n")[0] if is_noun else ""
         return _Reading(
             noun=lexicon.noun_id(noun_lemma) or 0,
-            as_subject=noun,
-            as_object=noun,
-            as_modified=noun,
+            as_subject=is_noun,
+            as_object=is_noun,
+            as_modified=is_noun,
             verb=verb,
             as_verb=shares.get("v", 0),
             modifier=modifier_lemma(form, lexicon) if modifies else "",

@@ -45,12 +45,15 @@ def _bigrams(file: Path) -> Iterator[tuple[list[str], int]]:
     for number, line in numbered_lines(file):
         bigram, _, figures = line.partition("\t")
         words = bigram.split()
-        if len(words) == 2 and (count := _count(figures.split("\t"))) is not None:
+        count = _count(figures.split("\t"))
+        if len(words) == 2 and count is not None:
             found = True
             yield words, count
-        elif found and len(words) >= 2:
+        elif not line or (found and len(words) < 2 and count is not None):
+            continue  # A few of Google's "words" are white space.
+        elif found or (len(words) == 2 and figures[:1].isdecimal()):
             raise _not_a_bigram(f"Line {number} (“{line[:60]}”) is not a bigram with its count.")
-        elif not found and line and number > STRAY_LINES:
+        elif number > STRAY_LINES:
             break
     if not found:
         raise _not_a_bigram("It does not begin with bigrams.")

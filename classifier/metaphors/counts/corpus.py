@@ -31,7 +31,7 @@ def table_from_corpus(
 
     def read(file: Path) -> Counted:
         is_parsed = PARSED_SUFFIXES.intersection(suffix.lower() for suffix in file.suffixes)
-        for doc in parses_in(file) if is_parsed else parse(_english_passages(file)):
+        for doc in parses_in(file) if is_parsed else parse(_english_passages(file), lemmas=False):
             for relation in relations_in(doc, lexicon):
                 noun = lexicon.noun_id(relation.noun.lemma)
                 # "It" stands for "entity", which is related to every noun and would clear them all.

@@ -27,7 +27,6 @@ class _Word(NamedTuple):
     line: int
     number: int
     form: str
-    lemma: str
     pos: str
     tag: str
     head: int
@@ -41,7 +40,6 @@ def parses_in(file: Path) -> Iterator[Doc]:
             yield Doc(
                 vocab,
                 words=[word.form for word in words],
-                lemmas=[word.lemma for word in words],
                 pos=[word.pos if word.pos in _USED_POS else "X" for word in words],
                 tags=[word.tag for word in words],
                 heads=[(word.head or word.number) - 1 for word in words],
@@ -64,13 +62,13 @@ def _sentence(lines: Iterator[tuple[int, str]]) -> list[_Word]:
                 f"Line {number} is not parsed CoNLL-U. It needs tabs between its columns, and a "
                 "HEAD in the seventh. Give unparsed text as a .txt file."
             )
-        place, form, lemma, pos, tag, _, head, label = columns[:8]
+        place, form, _, pos, tag, _, head, label = columns[:8]
         if place != str(len(words) + 1) or not _is_place(place):
             raise UnreadableFileError(
                 f"Line {number} should be word {len(words) + 1} of at most {LONGEST_SENTENCE:,}. "
                 "Put an empty line after each sentence."
             )
-        words.append(_Word(number, int(place), form, lemma, pos, tag, int(head), label))
+        words.append(_Word(number, int(place), form, pos, tag, int(head), label))
     _check_tree(words)
     return words
 

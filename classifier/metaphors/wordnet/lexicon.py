@@ -111,9 +111,7 @@ class Lexicon:
         return name, [int(above) for above in hypernyms.split()]
 
 
-_open = cache(Lexicon)
-
-
+@cache
 def load_lexicon() -> Lexicon:
     """The process's one lexicon, which is fetched first if it is missing."""
-    return _open(WORDNET.fetch())
+    return Lexicon(WORDNET.fetch())
