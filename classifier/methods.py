@@ -67,6 +67,12 @@ class Registration:
     has_threshold: bool = False
     """It calls an item figurative when its score reaches the parameter `threshold`."""
 
+    def check_threshold(self, threshold: float) -> None:
+        if not self.has_threshold:
+            raise FiguraError(f"The method “{self.name}” has no threshold to set.")
+        if not 0 < threshold <= 1:
+            raise FiguraError("A threshold is above 0 and at most 1.")
+
     def load(self, setup: Setup) -> Method:
         if self.needs_corpus and not setup.corpora:
             raise UnavailableError(f"The method “{self.name}” needs a corpus, and has none.")
@@ -77,6 +83,9 @@ class Registration:
 # Best first within each task: the first that is available is the default.
 REGISTRY = (
     Registration("metaphors", "paper", "classifier.metaphors.paper:PaperMethod", tunable=True, has_threshold=True),
+    Registration(
+        "idioms", "learned", "classifier.idioms.learned.method:LearnedMethod", learns=True
+    ),
     Registration(
         "idioms",
         "pmi+filter",
