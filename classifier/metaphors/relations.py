@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 TYPE_I, TYPE_II, TYPE_III = "Type I", "Type II", "Type III"
+MOST_CONJUNCTS = 12
+"""Of a longer list only the start is read, since two lists give a relation for every pair."""
 
 
 class Role(StrEnum):
@@ -215,7 +217,7 @@ def _with_conjuncts(token: "Token") -> list["Token"]:
     for word in found:
         if word.n_rights:
             found += _children(word, "conj")
-    return found
+    return found[:MOST_CONJUNCTS]
 
 
 def _dependents(head: "Token", *dependencies: str) -> list["Token"]:

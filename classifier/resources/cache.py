@@ -59,8 +59,10 @@ class Resource(ABC):
         return self.folder
 
     def _install(self) -> None:
-        partial = Path(f"{self.folder}.partial")
-        shutil.rmtree(partial, ignore_errors=True)  # Left by a process that was killed.
+        for stale in cache_folder().glob(f"{self.folder.name}.partial*"):
+            shutil.rmtree(stale, ignore_errors=True)  # Left by a process that was killed.
+        # A new name, since a killed process's builder may still be writing under the old one.
+        partial = Path(f"{self.folder}.partial-{os.getpid()}")
         partial.mkdir()
         try:
             self.fill(partial)

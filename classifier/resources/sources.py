@@ -1,6 +1,7 @@
 """Where resources come from. Each client is imported only when something must be fetched."""
 
 import asyncio
+import os
 import shutil
 import subprocess
 import sys
@@ -92,6 +93,7 @@ class Derived(Resource):
         built = subprocess.run(
             [sys.executable, "-m", self.builder, str(folder)],
             cwd=Path(__file__).parents[2],
+            env={**os.environ, "FIGURA_CACHE": str(cache_folder())},  # It may be a relative path.
             capture_output=True,
             text=True,
         )

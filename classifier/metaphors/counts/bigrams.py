@@ -50,7 +50,7 @@ def _bigrams(file: Path) -> Iterator[tuple[list[str], int]]:
             found = True
             yield words, count
         elif not line or (found and len(words) < 2 and count is not None):
-            continue  # A few of Google's "words" are white space.
+            continue  # A token that is white space leaves fewer than two words.
         elif found or (len(words) == 2 and figures[:1].isdecimal()):
             raise _not_a_bigram(f"Line {number} (“{line[:60]}”) is not a bigram with its count.")
         elif number > STRAY_LINES:

@@ -16,7 +16,7 @@ LONGEST_LINE = 1_000_000
 def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
     try:
         for stream in _members(file):
-            # Web 1T has a few stray bytes. A word that holds one is simply not in WordNet.
+            # A word with a stray byte is simply not in WordNet, and is not counted.
             text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
             number = 0
             while line := text.readline(LONGEST_LINE):

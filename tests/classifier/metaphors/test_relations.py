@@ -2,7 +2,7 @@ import pytest
 
 from classifier.errors import UnavailableError
 from classifier.metaphors.parsing import load_parser, parse
-from classifier.metaphors.relations import relations_in
+from classifier.metaphors.relations import MOST_CONJUNCTS, relations_in
 from classifier.metaphors.wordnet.lexicon import load_lexicon
 from classifier.resources.catalogue import PARSER
 
@@ -62,6 +62,11 @@ def test_both_of_shakespeares_relations_are_found():
         "Maids are May when they are maids, but the sky changes when they are wives."
     )
     assert {"is-a april man", "is-a may maid"} <= found
+
+
+def test_long_lists_give_a_bounded_number_of_relations():
+    [doc] = parse([f"The {'dogs and ' * 40}cats are {'lions and ' * 40}tigers."])
+    assert 0 < len(relations_in(doc, load_lexicon())) <= MOST_CONJUNCTS**2
 
 
 def test_the_setting_can_name_a_models_folder(monkeypatch, tmp_path):

@@ -51,6 +51,7 @@ def test_what_a_killed_fetch_left_is_not_kept(cache):
     (cache / "toy-1.partial").mkdir(parents=True)
     (cache / "toy-1.partial/stale").touch()
     assert [path.name for path in resource().fetch().iterdir()] == ["model"]
+    assert not list(cache.glob("*partial*"))
 
 
 def test_two_fetches_at_once_fill_it_once():
