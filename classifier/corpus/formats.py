@@ -113,8 +113,10 @@ def _lines(stream: IO[bytes], limit: int) -> Iterator[tuple[int, str]]:
         number = 1
         while line := text.readline(limit):
             if "\0" in line or not _is_unicode(line):
+                fault = "a zero byte" if "\0" in line else "bytes of another encoding"
                 raise FiguraError(
-                    f"It is not UTF-8 text (line {number}). If it is text, save it as UTF-8."
+                    f"It is not UTF-8 text: line {number} has {fault}. "
+                    "If it is text, save it as UTF-8."
                 )
             yield number, line
             number += line.endswith("\n")

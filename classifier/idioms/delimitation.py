@@ -57,9 +57,11 @@ class Procedure:
             return self._table_3(before, after, count)
         before, after = _across_comma(before), _across_comma(after)
         # An aside points forward, unless the sentence ends there or goes on to another clause.
-        if after and after[0].text.lower() not in self.language.conjunctions:
+        goes_on = after and (after[0].is_word or after[0].is_quote)
+        if goes_on and after[0].text.lower() not in self.language.conjunctions:
             forward = self._table_3(before, after, count)
-            if forward.idiom or before == snippet.left[::-1]:
+            set_off = len(before) < len(snippet.left)
+            if forward.idiom or not set_off:
                 return forward
         phrase, stop = _grow(before, (), self.right + self.attested, count)
         return self._strip(phrase, stop, Stop())

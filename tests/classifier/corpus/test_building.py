@@ -129,7 +129,10 @@ def test_a_killed_build_leaves_no_workers_and_continues_where_it_stopped(tmp_pat
 def test_two_processes_share_one_build(tmp_path, large):
     folder = tmp_path / "index"
     with start_building(large, folder) as first, start_building(large, folder) as second:
+        wait_until(lambda: shards(folder))
+        early = shards(folder)
         assert int(first.communicate()[0]) == int(second.communicate()[0]) == 5 * LINES
+    assert early.items() <= shards(folder).items()
     assert_whole(folder)
 
 

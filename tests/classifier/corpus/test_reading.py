@@ -135,9 +135,13 @@ def test_an_archive_cannot_expand_without_bound_even_in_several_members(read):
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("a.png", b"\x89PNG\r\n\x1a\n\0", "not UTF-8 text (line 1)"),
-        ("a.txt", b"ok\n" + "gęś".encode("cp1250"), "not UTF-8 text (line 2)"),
-        ("a.txt", "ok".encode("utf-16-le"), "save it as UTF-8"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0", "not UTF-8 text: line 1"),
+        (
+            "a.txt",
+            b"ok\n" + "gęś".encode("cp1250"),
+            "not UTF-8 text: line 2 has bytes of another encoding",
+        ),
+        ("a.txt", "ok".encode("utf-16-le"), "line 1 has a zero byte"),
         ("a.gz", gzip.compress(TEXT)[:-9], "damaged or cut short"),
         ("a.gz", TEXT, "damaged or cut short"),
         ("a.xz", lzma.compress(TEXT)[:40], "damaged or cut short"),

@@ -44,6 +44,7 @@ def test_the_baseline_gives_the_results_of_section_4_2(text, idiom):
         ("No, bułka z masłem (jak to się mówi).", "bułka z masłem"),
         ("Trzeba, dosłownie, stawać na głowie, żeby wygrać.", "stawać na głowie"),
         ("Jak to mówią: „ręka rękę myje”.", "ręka rękę myje"),
+        ("No, bułka z masłem dosłownie.", "bułka z masłem"),
         ("Zjadł to dosłownie wczoraj.", ""),
     ],
 )
