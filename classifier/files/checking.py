@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from classifier.errors import FiguraError
 from classifier.files import limits, values
@@ -20,17 +20,16 @@ from classifier.files.records import (
 )
 from classifier.files.spans import find_focus, find_words
 from classifier.files.values import shown, simplified
+from classifier.idioms.markers import OTHER, MarkerSet
 from classifier.items import Prediction
 from classifier.tasks import IDIOMS, Task
 from classifier.text import Span, Words, clean, spelled
-
-if TYPE_CHECKING:
-    from classifier.idioms.markers import MarkerSet
 
 Row = Mapping[str, Any]
 
 _ORIGINS = {simplified(origin): origin for origin in ORIGINS} | {"model labeled": MODEL_LABELLED}
 _DECISION_KEYS = frozenset(field.name for field in fields(FileDecision))
+_REMEMBERED_MARKERS = 1_000
 _LARGEST = 2**31 - 1
 
 
@@ -38,9 +37,10 @@ class RowChecker:
     def __init__(
         self,
         task: Task,
-        markers: "MarkerSet | None",
+        markers: MarkerSet | None,
         options: ReadOptions,
         roles: Mapping[str, str],
+        labels: Labels,
         *,
         is_table: bool = False,
     ) -> None:
@@ -48,8 +48,8 @@ class RowChecker:
             raise FiguraError(f"The labels' origin must be {IMPORTED} or {MODEL_LABELLED}.")
         if len(options.predictions) > limits.NAME_CHARACTERS:
             raise FiguraError(f"A method's name has at most {limits.NAME_CHARACTERS} characters.")
-        self.labels = Labels(task, options.labels, predicted=bool(options.predictions))
-        self._predicted_labels = Labels(task, options.labels, predicted=True)
+        self.labels = labels
+        self._predicted_labels = Labels(task, options, predicted=True)
         self._task, self._markers = task, markers
         self._method, self._origin = options.predictions, options.origin or IMPORTED
         # No row has the key None, so a role with no column is always empty.
@@ -60,6 +60,7 @@ class RowChecker:
         if self._method:
             self._taken |= {"novelty", "evidence"}
         self._names: dict[str, str] = {}
+        self._marker_names: dict[str, str] = {}
         self._is_table = is_table
 
     def record(self, row: Row, line: int) -> Record:
@@ -70,8 +71,7 @@ class RowChecker:
         assert isinstance(raw, str)
         record = Record(text, line=line)
         if (given := get(roles["id"])) is not None and given != "":
-            is_number = type(given) is int and abs(given) < 2**63
-            record.id = given if is_number else values.name(given, "id")
+            record.id = values.identifier(given)
         if (given := get(roles[self._task.focus])) is not None:
             record.focus = find_focus(given, raw, text, self._task.focus)
         words = () if (given := get(roles["words"])) is None else find_words(given, raw, text)
@@ -84,7 +84,7 @@ class RowChecker:
         if given := get("predictions"):
             record.predictions = self._predictions(given, raw, record)
         label = self.labels.ours(get(roles["label"]))
-        if label is None and words and self._task is IDIOMS:
+        if words and get(roles["label"]) in (None, "") and self._task is IDIOMS:
             label = "idiom"
         if self._method:
             said = self._prediction(label, words, get(roles["score"]), get("novelty"), record)
@@ -97,11 +97,11 @@ class RowChecker:
         if given := get("origin"):
             self._take_origin(given, record)
         if given := get("decisions"):
-            record.decisions = [
-                self._decision(d, raw, record) for d in _objects(given, "decisions")
-            ]
+            decisions = self._answered(given, "decisions")
+            record.decisions = [self._decision(one, raw, record) for one in decisions]
         if given := get("imported"):
-            record.imported = [self._imported(i, raw, record) for i in _objects(given, "imported")]
+            imported = self._answered(given, "imported")
+            record.imported = [self._imported(one, raw, record) for one in imported]
         if given := get("audit"):
             record.audit = values.flag(given, "audit")
         return record
@@ -128,9 +128,14 @@ class RowChecker:
             _check_spelling(phrase, text, words, "words")
         return words
 
-    def _find_marker(self, markers: "MarkerSet", record: Record, words: Words) -> None:
+    def _find_marker(self, markers: MarkerSet, record: Record, words: Words) -> None:
         if record.focus is not None:
-            record.marker = markers.name_at(record.text, record.focus)
+            spelling = record.text[record.focus[0] : record.focus[1]]
+            if (name := self._marker_names.get(spelling)) is None:
+                name = markers.name_at(record.text, record.focus)
+                if name != OTHER and len(self._marker_names) < _REMEMBERED_MARKERS:
+                    self._marker_names[spelling] = name
+            record.marker = name
         elif hit := markers.principal(record.text, words):
             record.focus, record.marker = hit
 
@@ -148,6 +153,11 @@ class RowChecker:
             found = f"only {shown(spelled(record.text, words))}" if words else "none"
             raise RowError(f"An idiom needs two or more words besides the marker, and has {found}.")
         return words
+
+    def _answered(self, given: object, key: str) -> list[dict[str, Any]]:
+        """Without the answers whose value the user mapped to no label."""
+        answers = values.objects(given, key)
+        return [one for one in answers if not one.get("label") or self.labels.ours(one["label"])]
 
     def _answer(self, given: Row, raw: str, record: Record) -> tuple[str, Words]:
         if (label := self.labels.ours(given.get("label"))) is None:
@@ -228,18 +238,9 @@ class RowChecker:
         """The same few names come in every row."""
         if (name := self._names.get(given)) is None:
             if len(self._names) >= limits.COLUMNS:
-                raise FiguraError(
-                    f"The file has more than {limits.COLUMNS:,} different column names. "
-                    "Remove those that you do not need."
-                )
+                raise limits.too_many_columns()
             name = self._names[given] = values.name(given, what)
         return name
-
-
-def _objects(given: object, key: str) -> list[Row]:
-    if not isinstance(given, list) or not all(isinstance(member, dict) for member in given):
-        raise RowError(f'“{key}” must be a list of objects, such as [{{"label": …}}].')
-    return given
 
 
 def _check_spelling(given: object, text: str, spans: tuple[Span, ...], role: str) -> None:

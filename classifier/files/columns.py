@@ -6,7 +6,7 @@ from functools import lru_cache
 from classifier.errors import FiguraError
 from classifier.files.records import ReadOptions
 from classifier.files.values import shown, simplified
-from classifier.tasks import Task
+from classifier.tasks import METAPHORS, Task
 
 ROLES = ("text", "label", "target", "marker", "words", "id", "score")
 """`target` is for metaphors, `marker` for idioms and `score` for a file of predictions."""
@@ -28,6 +28,7 @@ KNOWN_NAMES = frozenset(ROLES).union(*ALIASES.values())
 RESERVED = frozenset(
     {"id", "text", "label", "words", "target", "marker", "origin", "audit"}
     | {"decisions", "imported", "predictions", "target text", "marker text", "words text"}
+    | {"code points"}
 )
 PREDICTION_COLUMNS = "predictions."
 _ESCAPE = "meta."
@@ -44,19 +45,21 @@ def find_column(wanted: str, columns: Sequence[str]) -> str | None:
     return matches[0] if matches else None
 
 
-def propose_roles(columns: Sequence[str], task: Task, options: ReadOptions) -> dict[str, str]:
+def propose_roles(
+    columns: Sequence[str], task: Task, options: ReadOptions, *, is_table: bool = False
+) -> dict[str, str]:
     """The column for each role, "" for none. The user's choices come first."""
     chosen = {
         role: column and (find_column(column, columns) or column)
         for role, column in options.columns.items()
     }
     free = [column for column in columns if column not in chosen.values()]
+    # In the native format, and in a table that Figura wrote, a column "word" is the user's own.
+    is_native = {"text", "label", "origin"} <= set(columns) if is_table else "text" in columns
     roles = {}
     for role in roles_of(task, options):
-        # In a file that Figura wrote, a column called "word" is the user's own.
-        aliases = () if {"text", "label", "origin"} <= set(columns) else ALIASES.get(role, ())
-        if role == "words" and task.focus == "target":
-            aliases = ()
+        is_exact = is_native or (role == "words" and task is METAPHORS)
+        aliases = () if is_exact else ALIASES.get(role, ())
         found = (find_column(name, free) for name in (role, *aliases))
         roles[role] = chosen.get(role, next(filter(None, found), ""))
     return roles

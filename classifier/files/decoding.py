@@ -42,6 +42,7 @@ class DecodedText:
             sample = head.decode(self.encoding, errors="replace")
         except (LookupError, ValueError):
             raise FiguraError(f"There is no encoding “{encoding}”. {_FIX}") from None
+        self.sample = sample
         if sample.count("\0") > max(4, len(sample) // 500):
             raise FiguraError(f"The file is not text in {self.encoding}. {_FIX}")
         self._unexpected = None if encoding else _UNEXPECTED.get(self.encoding)
@@ -62,6 +63,8 @@ class DecodedText:
                 yield line.removeprefix("\ufeff")
         except UnicodeError as error:
             raise self._undecodable(error, number + 1) from None
+        finally:
+            self._stream.close()
 
     def blocks(self) -> Iterator[str]:
         """For a format in which a line may be as long as the file."""
@@ -74,6 +77,8 @@ class DecodedText:
                 yield block if index else block.removeprefix("\ufeff")
         except UnicodeError as error:
             raise self._undecodable(error, number) from None
+        finally:
+            self._stream.close()
 
     def _check_characters(self, unexpected: re.Pattern[str], text: str, line: int) -> None:
         if odd := unexpected.search(text):

@@ -1,8 +1,9 @@
 """From records to the cells of a CSV file or a spreadsheet."""
 
 import marshal
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import IO, Any
 
 import orjson
@@ -15,6 +16,7 @@ from classifier.tasks import Task
 from classifier.text import clean, spelled
 
 BATCH = 1_000
+_HISTORY = ("decisions", "imported", "audit")
 
 
 class FlatTable:
@@ -35,20 +37,24 @@ class FlatTable:
 
     @property
     def header(self) -> list[str]:
-        return list(self._places)
+        """Items and their metadata, then what people said, then what each method said."""
+        history = [name for name in _HISTORY if name in self._places]
+        said = sorted(name for name in self._places if name.startswith(PREDICTION_COLUMNS))
+        return [name for name in self._places if name not in history + said] + history + said
 
     @property
     def notes(self) -> list[str]:
         structure = "Lists and objects in the metadata were written as JSON, and read back as text."
         return [structure] if self._has_structure else []
 
-    def batches(self) -> Iterator[list[list[Any]]]:
-        """Rows as wide as the header, of text, numbers and None."""
+    def batches(self) -> Iterator[list[Sequence[Any]]]:
+        """Rows of text, numbers and None."""
         self._spool.seek(0)
-        width = len(self._places)
+        padding = [None] * len(self._places)
+        arranged = itemgetter(*(self._places[name] for name in self.header))
         for size in self._batch_sizes:
             batch = marshal.loads(self._spool.read(size))
-            yield [row + [None] * (width - len(row)) if len(row) < width else row for row in batch]
+            yield [arranged(row + padding) for row in batch]
 
     def _cells(self, record: Record) -> list[Any]:
         text, focus, words = record.text, record.focus, record.words
@@ -81,7 +87,7 @@ class FlatTable:
                 yield exported_name(name), value
         if record.decisions or record.imported or record.audit:
             native = to_native(record, self._task)
-            for name in ("decisions", "imported", "audit"):
+            for name in _HISTORY:
                 if name in native:
                     yield name, _json(native[name])
         for method, said in record.predictions.items():

@@ -1,10 +1,9 @@
 """From the labels that files use to the task's own."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from classifier.errors import FiguraError
-from classifier.files.records import RowError
+from classifier.files.records import ReadOptions, RowError
 from classifier.files.values import shown, simplified
 from classifier.tasks import METAPHORS, Task
 from classifier.text import clean
@@ -27,7 +26,8 @@ SYNONYMS = {
 
 
 class Labels:
-    def __init__(self, task: Task, chosen: Mapping[str, str], *, predicted: bool = False) -> None:
+    def __init__(self, task: Task, options: ReadOptions, *, predicted: bool = False) -> None:
+        predicted = predicted or bool(options.predictions)
         self.allowed = task.file_labels + ((NORMAL,) if predicted and task is METAPHORS else ())
         self.seen: dict[str, str | None] = {}
         """What each value met so far became: a label, "" for no label, None if unknown."""
@@ -37,7 +37,7 @@ class Labels:
             for spelling in (label, *SYNONYMS.get(label, ()))
         }
         self._chosen = {}
-        for value, label in chosen.items():
+        for value, label in options.labels.items():
             if label and simplified(label) not in self._known:
                 raise FiguraError(
                     f"{shown(value)} cannot be mapped to {shown(label)}. "

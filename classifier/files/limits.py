@@ -16,6 +16,10 @@ COLUMNS = 1_000
 NESTING = 32
 
 
+def too_many_columns() -> FiguraError:
+    return FiguraError(f"The file has over {COLUMNS:,} columns. Remove those you do not need.")
+
+
 def row_too_long(place: str) -> FiguraError:
     return FiguraError(
         f"{place} is longer than the limit of {ROW_CHARACTERS:,} characters. "

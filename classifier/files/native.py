@@ -2,31 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from classifier.files.checking import RowChecker
 from classifier.files.columns import exported_name, roles_of
+from classifier.files.labels import Labels
 from classifier.files.records import FileDecision, Problem, ReadOptions, Record, RowError
+from classifier.idioms.markers import MarkerSet
 from classifier.items import Prediction
 from classifier.tasks import Task
-
-if TYPE_CHECKING:
-    from classifier.idioms.markers import MarkerSet
 
 NOT_AN_OBJECT = 'Each item must be a JSON object, such as {"text": "…"}.'
 _DECISION_DEFAULTS = [(field.name, field.default) for field in fields(FileDecision)]
 
 
 def to_native(record: Record, task: Task) -> dict[str, Any]:
-    row: dict[str, Any] = {} if record.id is None else {"id": record.id}
-    row["text"] = record.text
-    if record.focus is not None:
-        row[task.focus] = record.focus
+    row = native_item(record, task)
     row["label"] = record.label
     row["words"] = record.words
     row["origin"] = record.origin
-    for name, value in record.metadata.items():
-        row[exported_name(name)] = value
     if record.decisions:
         row["decisions"] = [native_decision(decision) for decision in record.decisions]
     if record.imported:
@@ -40,6 +34,17 @@ def to_native(record: Record, task: Task) -> dict[str, Any]:
             predictions[method] = native_prediction(prediction)
     if record.audit:
         row["audit"] = True
+    return row
+
+
+def native_item(record: Record, task: Task) -> dict[str, Any]:
+    """The row without anyone's answer, for formats that hold answers in their own way."""
+    row: dict[str, Any] = {} if record.id is None else {"id": record.id}
+    row["text"] = record.text
+    if record.focus is not None:
+        row[task.focus] = record.focus
+    for name, value in record.metadata.items():
+        row[exported_name(name)] = value
     return row
 
 
@@ -69,7 +74,7 @@ def native_prediction(prediction: Prediction) -> dict[str, Any]:
 def from_native(
     row: object,
     task: Task,
-    markers: "MarkerSet | None",
+    markers: MarkerSet | None,
     options: ReadOptions = ReadOptions(),  # noqa: B008  (frozen)
     line: int = 0,
 ) -> Record | Problem:
@@ -77,6 +82,6 @@ def from_native(
         return Problem(line, NOT_AN_OBJECT)
     roles = {role: options.columns.get(role, role) for role in roles_of(task, options)}
     try:
-        return RowChecker(task, markers, options, roles).record(row, line)
+        return RowChecker(task, markers, options, roles, Labels(task, options)).record(row, line)
     except RowError as error:
         return Problem(line, str(error))

@@ -6,19 +6,18 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import IO, TYPE_CHECKING
+from typing import IO, Any
 
 from classifier.errors import FiguraError
 from classifier.files import limits
 from classifier.files.checking import RowChecker
 from classifier.files.columns import ROLES, check_roles, propose_roles
+from classifier.files.recognising import recognise
 from classifier.files.records import Problem, ReadOptions, Record, RowError
 from classifier.files.source import Rows, Source
+from classifier.idioms.markers import MarkerSet
 from classifier.progress import Progress, silent
 from classifier.tasks import Task
-
-if TYPE_CHECKING:
-    from classifier.idioms.markers import MarkerSet
 
 __all__ = ["READERS", "ROLES", "Preview", "preview", "read"]
 
@@ -41,6 +40,14 @@ READERS = {
     "csv": Reader("CSV or TSV", "delimited:read", (".csv", ".tsv", ".tab")),
     "lines": Reader("Text, one item per line", "plain:read_lines", (".txt", ".text", ".md")),
     "text": Reader("Running text", "plain:read_running"),
+    "xlsx": Reader("Excel workbook", "sheets:read", (".xlsx", ".xlsm")),
+    "ods": Reader("OpenDocument spreadsheet", "sheets:read", (".ods",)),
+    "docx": Reader("Word document", "docx:read", (".docx",)),
+    "conllu": Reader("CoNLL-U", "cupt:read", (".conllu",)),
+    "cupt": Reader("PARSEME cupt", "cupt:read", (".cupt",)),
+    "doccano": Reader("doccano export", "doccano:read"),
+    "label-studio": Reader("Label Studio export", "label_studio:read"),
+    "huggingface": Reader("Figura's Hugging Face folder", "huggingface:read"),
 }
 
 
@@ -65,7 +72,7 @@ class Preview:
 def read(
     path: Path,
     task: Task,
-    markers: "MarkerSet | None",
+    markers: MarkerSet | None,
     options: ReadOptions = NO_CHOICES,
     progress: Progress = silent,
 ) -> Iterator[Record | Problem]:
@@ -84,7 +91,7 @@ def read(
 def preview(
     path: Path,
     task: Task,
-    markers: "MarkerSet | None",
+    markers: MarkerSet | None,
     options: ReadOptions = NO_CHOICES,
     rows: int = 8,
 ) -> Preview:
@@ -127,38 +134,39 @@ def _checked_rows(path: Path, source: Source, found: Preview) -> Iterator[Record
     if found.format not in READERS:
         raise FiguraError(f"There is no format “{found.format}”. Choose: {', '.join(READERS)}.")
     rows: Rows = resolve_name(f"classifier.files.formats.{READERS[found.format].rows}")(source)
+    # The unit changes from one member of a zip to the next.
+    placed = ((row, source.unit) for row in rows)
+    found.label_values = source.labels.seen
     try:
-        head = list(islice(rows, HEAD_ROWS))
+        head = list(islice(placed, HEAD_ROWS))
     finally:
         found.encoding, found.sheets, found.columns = source.encoding, source.sheets, source.columns
-    keys = (key for row in head if not isinstance(row, Problem) for key in row[1])
-    found.columns = source.columns or list(dict.fromkeys(keys))
-    found.roles = propose_roles(found.columns, source.task, source.options)
+    checker = _checker([row[1] for row, _ in head if isinstance(row, tuple)], source, found)
     if not head:
         raise FiguraError("The file is empty: it holds no items. Check that it is the right one.")
-    if found.columns or not isinstance(head[0], Problem):
-        check_roles(found.roles, found.columns, source.options)
-    # A key of the native format may first appear anywhere in a JSON file.
-    unset = {role for role, column in found.roles.items() if not column}
-    late = unset - source.options.columns.keys() - set(found.columns)
-    roles = found.roles | {role: role for role in late}
-    checker = RowChecker(
-        source.task, source.markers, source.options, roles, is_table=bool(source.columns)
-    )
-    found.label_values = checker.labels.seen
-    for row in chain(head, rows):
+    for row, unit in chain(head, placed):
         if isinstance(row, Problem):
             yield row
             continue
         try:
             yield checker.record(row[1], row[0])
         except RowError as error:
-            yield Problem(row[0], str(error), source.unit)
+            yield Problem(row[0], str(error), unit)
+
+
+def _checker(head: list[dict[str, Any]], source: Source, found: Preview) -> RowChecker:
+    task, options, is_table = source.task, source.options, bool(source.columns)
+    found.columns = source.columns or list(dict.fromkeys(chain.from_iterable(head)))
+    found.roles = propose_roles(found.columns, task, options, is_table=is_table)
+    if found.columns:
+        check_roles(found.roles, found.columns, options)
+    # A key of the native format may first appear anywhere in a JSON file.
+    late = found.roles.keys() - options.columns.keys() - set(found.columns)
+    roles = {role: column or (role if role in late else "") for role, column in found.roles.items()}
+    return RowChecker(task, source.markers, options, roles, source.labels, is_table=is_table)
 
 
 def _format_of(path: Path, source: Source) -> str:
-    from classifier.files.recognising import recognise
-
     suffix = path.suffix.lower()
     named = next((name for name, reader in READERS.items() if suffix in reader.suffixes), "")
     return recognise(source, named)

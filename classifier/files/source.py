@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import IO, TYPE_CHECKING, Any
+from functools import cached_property
+from typing import IO, Any
 
 from classifier.files.decoding import DecodedText
+from classifier.files.labels import Labels
 from classifier.files.records import Problem, ReadOptions
+from classifier.idioms.markers import MarkerSet
 from classifier.tasks import Task
-
-if TYPE_CHECKING:
-    from classifier.idioms.markers import MarkerSet
 
 Rows = Iterator[tuple[int, dict[str, Any]] | Problem]
 """Each row with its line, unchecked, in the native format but for its columns' names."""
@@ -21,7 +21,7 @@ class Source:
 
     file: IO[bytes]
     task: Task
-    markers: "MarkerSet | None"
+    markers: MarkerSet | None
     options: ReadOptions
     encoding: str = ""
     sheets: list[str] = field(default_factory=list)
@@ -30,6 +30,10 @@ class Source:
     unit: str = "Line"
     length: int = 0
     """In units, where the file's position does not show progress."""
+
+    @cached_property
+    def labels(self) -> Labels:
+        return Labels(self.task, self.options)
 
     @property
     def language(self) -> str:

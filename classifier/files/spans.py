@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
+
+import orjson
 
 from classifier.files.records import RowError
 from classifier.files.values import shown
@@ -20,7 +23,7 @@ def find_focus(value: Any, raw: str, text: str, what: str) -> Span | None:
         if pairs is None:
             return _only_place(clean(value), text, what)
         value = pairs
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, (list, tuple)):
         raise RowError(f"The {what} must be a word or [start, end], not {shown(value)}.")
     if not value:
         return None
@@ -29,7 +32,9 @@ def find_focus(value: Any, raw: str, text: str, what: str) -> Span | None:
 
 def find_words(value: Any, raw: str, text: str) -> Words:
     """Whole words from offsets, from a phrase or from a list of words."""
-    if not isinstance(value, str | list | tuple):
+    if raw == text and (plain := _plain_words(value, text)):
+        return plain
+    if not isinstance(value, (str, list, tuple)):
         raise RowError(f"Give the words themselves or [[start, end], …], not {shown(value)}.")
     if not value:
         return ()
@@ -37,11 +42,10 @@ def find_words(value: Any, raw: str, text: str) -> Words:
         phrase = value if isinstance(value, str) else " ".join(map(str, value))
         if (value := _written_offsets(phrase, text)) is None:
             return _placed_words(clean(phrase), text)
-    elif isinstance(value[0], int):
+        return find_words(value, raw, text)
+    if isinstance(value[0], int):
         value = [value]
-    spans = tuple([_checked(pair, raw, text, "words") for pair in value])
-    if _are_plain_words(spans, text):
-        return spans
+    spans = [_checked(pair, raw, text, "words") for pair in value]
     if not (words := words_within(text, spans)):
         raise RowError(f"The offsets {shown(value)} hold no word.")
     return words
@@ -65,8 +69,12 @@ def runs(words: Words, text: str) -> list[Span]:
     return merged
 
 
-def _written_offsets(cell: str, text: str) -> list[Span] | None:
+def _written_offsets(cell: str, text: str) -> Any:
     """Offsets as a cell spells them: [15, 20], 15-20, [[1, 3], [4, 9]]. None if it holds words."""
+    if cell.startswith("[") and len(cell) < 1000:
+        with suppress(orjson.JSONDecodeError):  # As Figura writes them, which is quicker.
+            if not isinstance((listed := orjson.loads(cell)) and listed[0], str):
+                return listed
     if not _OFFSETS.fullmatch(cell):
         return None
     pairs = [(int(start), int(end)) for start, end in re.findall(_PAIR, cell)]
@@ -102,19 +110,26 @@ def _counted_in(raw: str, text: str, span: Span) -> bool:
     return on_word_edges(span, raw) or not on_word_edges(span, text)
 
 
-def _are_plain_words(spans: Words, text: str) -> bool:
-    """The usual case, told without splitting the whole text into words."""
-    reached = 0
-    for start, end in spans:
-        if not (
-            start >= reached
-            and text[start:end].isalnum()
-            and text[start - 1 : start] in _PLAIN_EDGE
-            and text[end : end + 1] in _PLAIN_EDGE
-        ):
-            return False
-        reached = end
-    return True
+def _plain_words(pairs: Any, text: str) -> Words:
+    """The usual case, told without splitting the whole text into words. Empty for any other."""
+    words, reached = [], 0
+    if type(pairs) is not list:
+        return ()
+    try:
+        for start, end in pairs:
+            if not (
+                type(start) is type(end) is int
+                and reached <= start < end <= len(text)
+                and text[start:end].isalnum()
+                and text[start - 1 : start] in _PLAIN_EDGE
+                and text[end : end + 1] in _PLAIN_EDGE
+            ):
+                return ()
+            words.append((start, end))
+            reached = end
+    except (TypeError, ValueError):
+        return ()
+    return tuple(words)
 
 
 def _folded(text: str, spans: Words) -> list[str]:

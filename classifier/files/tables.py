@@ -7,7 +7,6 @@ from typing import Any
 
 import orjson
 
-from classifier.errors import FiguraError
 from classifier.files import limits
 from classifier.files.columns import ALIASES, KNOWN_NAMES, PREDICTION_COLUMNS
 from classifier.files.records import Problem, RowError
@@ -102,9 +101,7 @@ def _is_sentence(cell: str) -> bool:
 
 def _column_names(header: Sequence[str]) -> list[str]:
     if len(header) > limits.COLUMNS:
-        raise FiguraError(
-            f"The table has more than {limits.COLUMNS:,} columns. Remove those you do not need."
-        )
+        raise limits.too_many_columns()
     names: list[str] = []
     seen: Counter[str] = Counter()
     for number, cell in enumerate(header, 1):

@@ -43,6 +43,12 @@ def name(value: object, what: str) -> str:
     return text
 
 
+def identifier(value: object) -> str | int:
+    if isinstance(value, float):  # pandas turns a column of numbers with a gap into 1.0, 2.0…
+        value = int(value) if value.is_integer() else str(value)
+    return value if type(value) is int and abs(value) < 2**63 else name(value, "id")
+
+
 def flag(value: object, what: str) -> bool:
     if value is None or isinstance(value, bool):
         return bool(value)
@@ -73,6 +79,14 @@ def moment(value: object) -> datetime | None:
         return parsed.astimezone(UTC) if parsed.tzinfo else parsed.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         raise RowError(f"Write the time {shown(value)} as 2024-05-31T14:30:00Z.") from None
+
+
+def objects(value: object, key: str) -> list[dict[str, Any]]:
+    if value is None:
+        return []
+    if not isinstance(value, list) or not all(isinstance(member, dict) for member in value):
+        raise RowError(f"“{key}” must be a list of objects, not {shown(value)}.")
+    return value
 
 
 def cell(value: Any, what: str) -> Any:

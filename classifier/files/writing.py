@@ -9,6 +9,11 @@ from classifier.errors import FiguraError
 from classifier.files.records import Dataset, Record
 from classifier.tasks import TASKS
 
+_JSONL = "application/jsonl"
+_TEXT = "text/plain; charset=utf-8"
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_ZIP = "application/zip"
+
 
 @dataclass(frozen=True)
 class Writer:
@@ -23,8 +28,16 @@ class Writer:
 
 
 WRITERS = {
-    "jsonl": Writer("JSON Lines", ".jsonl", "application/jsonl", "jsonl:write"),
+    "jsonl": Writer("JSON Lines", ".jsonl", _JSONL, "jsonl:write"),
     "csv": Writer("CSV", ".csv", "text/csv; charset=utf-8", "delimited:write"),
+    "xlsx": Writer("Excel workbook", ".xlsx", _XLSX, "xlsx:write"),
+    "cupt": Writer("PARSEME cupt", ".cupt", _TEXT, "cupt:write", tasks=("idioms",)),
+    "docbin": Writer("spaCy DocBin", ".zip", _ZIP, "docbin:write"),
+    "doccano": Writer("doccano", ".jsonl", _JSONL, "doccano:write"),
+    "label-studio": Writer("Label Studio", ".zip", _ZIP, "label_studio:write"),
+    "huggingface": Writer(
+        "Hugging Face data set", ".zip", _ZIP, "huggingface:write", pseudonymous=True
+    ),
 }
 
 

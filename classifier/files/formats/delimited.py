@@ -43,9 +43,9 @@ def read(source: Source) -> Rows:
     return table_rows(source, _cells(chain(head, lines), separator, spaced=spaced))
 
 
-def has_header(lines: Sequence[str]) -> bool:
-    """Whether lines of unknown format start a table with a text column."""
-    return any(_fit(lines[:1], separator, ())[0][1] > 1 for separator in SEPARATORS)
+def is_header(line: str) -> bool:
+    """Whether a file of unknown format starts as a table with a text column."""
+    return any(_fit([line], separator, ())[0][1] > 1 for separator in SEPARATORS)
 
 
 def _fit(
@@ -117,7 +117,8 @@ def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[st
     with TemporaryFile() as spool:
         table = FlatTable(records, TASKS[dataset.task], spool)
         out.write("\ufeff".encode())  # Without it Excel takes UTF-8 for the local code page.
-        for batch in chain([[table.header]], table.batches()):
+        header: list[Sequence[Any]] = [table.header]
+        for batch in chain([header], table.batches()):
             guarded += _guard_formulas(batch)
             buffer = io.StringIO()
             csv.writer(buffer).writerows(batch)
@@ -129,11 +130,11 @@ def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[st
     return table.notes + ([note] if guarded else [])
 
 
-def _guard_formulas(batch: list[list[Any]]) -> int:
+def _guard_formulas(batch: list[Sequence[Any]]) -> int:
     count = 0
-    for row in batch:
+    for index, row in enumerate(batch):
         for place, cell in enumerate(row):
             if type(cell) is str and cell[:1] in _FORMULA_STARTS and _FORMULA.match(cell):
-                row[place] = "'" + cell
+                batch[index] = [*batch[index][:place], "'" + cell, *row[place + 1 :]]
                 count += 1
     return count

@@ -1,0 +1,174 @@
+"""CoNLL-U, and PARSEME's cupt, which adds a column of multiword expressions."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, BinaryIO
+
+import orjson
+
+from classifier.files import limits
+from classifier.files.native import to_native
+from classifier.files.records import Dataset, Problem, Record, RowError
+from classifier.files.source import Rows, Source
+from classifier.files.tokens import token_spans
+from classifier.files.values import shown
+from classifier.tasks import IDIOMS, UNUSABLE
+from classifier.text import Span, Words, spelled
+
+MWE = "PARSEME:MWE"
+COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+CATEGORY = "ID"
+"""PARSEME's categories of idioms all end so. Figura does not know which of them an idiom is."""
+OURS = "figura"
+"""The comment that holds the rest of the native row."""
+
+_ID = re.compile(r"(\d{1,9})(?:-(\d{1,9})|(\.\d+))?")
+_UNUSUAL_SPACE = re.compile(r"[^\S ]")
+
+
+@dataclass
+class _Sentence:
+    line: int
+    comments: dict[str, str] = field(default_factory=dict)
+    tokens: list[str] = field(default_factory=list)
+
+
+@dataclass
+class _Token:
+    """A word as it was written, with the expression codes of the words that it contracts."""
+
+    form: str
+    space: str
+    codes: list[str]
+
+
+def read(source: Source) -> Rows:
+    columns = list(COLUMNS)
+    for sentence in _sentences(source.text().lines()):
+        columns = sentence.comments.get("global.columns", "").split() or columns
+        try:
+            if sentence.tokens:
+                yield sentence.line, _row(sentence, _tokens(sentence, columns), source)
+        except RowError as error:
+            yield Problem(sentence.line, str(error))
+
+
+def _sentences(lines: Iterator[str]) -> Iterator[_Sentence]:
+    sentence, size = _Sentence(1), 0
+    for number, raw in enumerate(chain(lines, [""]), 1):
+        line = raw.strip()
+        if (size := size + len(line)) > limits.ROW_CHARACTERS:
+            raise limits.row_too_long(f"The sentence on line {sentence.line}")
+        if not line:
+            yield sentence
+            sentence, size = _Sentence(number + 1), 0
+        elif line.startswith("#"):
+            key, _, value = line[1:].partition("=")
+            sentence.comments[key.strip()] = value.strip()
+        else:
+            sentence.tokens.append(line)
+
+
+def _tokens(sentence: _Sentence, columns: list[str]) -> list[_Token]:
+    tokens: list[_Token] = []
+    place = columns.index(MWE) if MWE in columns else len(COLUMNS)
+    form = columns.index("FORM") if "FORM" in columns else 1
+    covered = previous = 0
+    for line in sentence.tokens:
+        cells = line.split("\t")
+        if len(cells) < max(2, len(columns)) or not (number := _ID.fullmatch(cells[0])):
+            raise RowError(
+                f"{shown(line)} is not a token: it needs a number and {len(columns) - 1} more "
+                "columns, with tabs between them."
+            )
+        if number[3]:  # An empty node, which was never written.
+            continue
+        if int(number[1]) <= previous:
+            raise RowError("The tokens' numbers start again. Put an empty line after a sentence.")
+        if int(number[1]) > covered:
+            tokens.append(_Token(cells[form], "" if "SpaceAfter=No" in line else " ", []))
+            covered = int(number[2] or number[1])
+        if not number[2]:
+            previous = int(number[1])
+            tokens[-1].codes += cells[place].split(";") if place < len(cells) else ["_"]
+    return tokens
+
+
+def _row(sentence: _Sentence, tokens: list[_Token], source: Source) -> dict[str, Any]:
+    comments = sentence.comments
+    text = comments.get("text") or "".join(token.form + token.space for token in tokens).strip()
+    name = comments.get("sent_id") or comments.get("source_sent_id", "").rpartition(" ")[2]
+    row: dict[str, Any] = {"text": text}
+    row |= _our_row(comments[OURS]) if OURS in comments else {"id": name}
+    if source.task is not IDIOMS or all(code == "_" for t in tokens for code in t.codes):
+        return row
+    expressions = _expressions(tokens, text)
+    idiom = next((one for one in expressions if one[0].endswith(CATEGORY)), None)
+    if idiom:
+        row |= {"label": "idiom", "words": idiom[1]}
+    elif row.get("label") in (None, "idiom"):
+        row["label"] = "none"
+    if others := [f"{one[0]}: {spelled(text, one[1])}" for one in expressions if one is not idiom]:
+        row["expressions"] = others
+    return row
+
+
+def _our_row(comment: str) -> dict[str, Any]:
+    try:
+        row = orjson.loads(comment)
+    except orjson.JSONDecodeError:
+        row = None
+    if not isinstance(row, dict):
+        raise RowError(f"The comment “{OURS}” is no longer a JSON object. Remove it.")
+    return row
+
+
+def _expressions(tokens: list[_Token], text: str) -> list[tuple[str, list[Span]]]:
+    categories: dict[str, str] = {}
+    spans: dict[str, list[Span]] = {}
+    end = 0
+    for token in tokens:
+        start = text.find(token.form, end)
+        if start < 0 or text[end:start].strip():
+            if all(code in ("*", "_") for one in tokens for code in one.codes):
+                return []
+            raise RowError(f"The token {shown(token.form)} does not match the sentence's “# text”.")
+        end = start + len(token.form)
+        for code in token.codes:
+            if code not in ("*", "_"):
+                number, _, category = code.partition(":")
+                categories[number] = categories.get(number) or category
+                spans.setdefault(number, []).append((start, end))
+    return [(categories[number], spans[number]) for number in spans]
+
+
+def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[str]:
+    out.write(f"# global.columns = {' '.join(COLUMNS)} {MWE}\n".encode())
+    for number, record in enumerate(records, 1):
+        out.write(_sentence(record, number).encode())
+    return [
+        f"Every idiom has the category {CATEGORY}, and the columns of lemmas and syntax are empty.",
+        f"Other labels, markers, metadata and decisions are in each sentence's comment “{OURS}”.",
+    ]
+
+
+def _sentence(record: Record, number: int) -> str:
+    text, rest = record.text, to_native(record, IDIOMS)
+    one_line = _UNUSUAL_SPACE.sub(" ", text)
+    if one_line == text:
+        del rest["text"]
+    words: Words = rest.pop("words") if record.label == "idiom" else ()
+    inside = {offset for start, end in words for offset in range(start, end)}
+    outside = "_" if record.label in (None, UNUSABLE) else "*"
+    lines = [
+        f"# source_sent_id = . . {number}",
+        f"# text = {one_line}",
+        f"# {OURS} = {orjson.dumps(rest).decode()}",
+    ]
+    for index, (start, end) in enumerate(token_spans(record), 1):
+        misc = "SpaceAfter=No" if one_line[end : end + 1].strip() else "_"
+        code = outside if start not in inside else "1" if start > words[0][0] else f"1:{CATEGORY}"
+        lines.append(f"{index}\t{text[start:end]}\t_\t_\t_\t_\t_\t_\t_\t{misc}\t{code}")
+    return "\n".join(lines) + "\n\n"

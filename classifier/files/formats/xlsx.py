@@ -1,0 +1,60 @@
+"""Writing an Excel workbook. sheets.py reads them."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from itertools import chain
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import BinaryIO
+
+import xlsxwriter
+
+from classifier.errors import FiguraError
+from classifier.files.flattening import FlatTable
+from classifier.files.records import Dataset, Record
+from classifier.tasks import TASKS
+
+MOST_ROWS = 1_048_575
+LONGEST_CELL = 32_767
+LARGEST_NUMBER = 10**15
+"""Excel rounds a longer one."""
+
+
+def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[str]:
+    with TemporaryDirectory() as folder, TemporaryFile() as spool:
+        table = FlatTable(records, TASKS[dataset.task], spool)
+        if table.length > MOST_ROWS:
+            raise FiguraError(
+                f"A sheet holds {MOST_ROWS:,} items, and there are {table.length:,}. "
+                "Export a selection, or choose CSV."
+            )
+        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        with xlsxwriter.Workbook(out, options) as book:
+            # Undated, so that equal data has an equal checksum.
+            book.set_properties({"created": datetime(1980, 1, 1, tzinfo=UTC)})
+            cut = _fill(book, table)
+    note = f"Cells over Excel's {LONGEST_CELL:,} characters were cut short ({cut:,} in all)."
+    return table.notes + ([note] if cut else [])
+
+
+def _fill(book: xlsxwriter.Workbook, table: FlatTable) -> int:
+    """Returns how many cells were too long. No cell is ever written as a formula."""
+    sheet = book.add_worksheet("Items")
+    sheet.freeze_panes(1, 0)
+    sheet.set_column(0, len(table.header) - 1, 16)
+    sheet.set_column(1, 1, 80)
+    sheet.set_row(0, None, book.add_format({"bold": True}))
+    sheet.autofilter(0, 0, table.length, len(table.header) - 1)
+    cut = 0
+    for number, row in enumerate(chain([table.header], chain.from_iterable(table.batches()))):
+        for place, cell in enumerate(row):
+            if cell is None:
+                continue
+            if not isinstance(cell, str) and abs(cell) < LARGEST_NUMBER:
+                sheet.write_number(number, place, cell)
+                continue
+            text = str(cell)
+            cut += len(text) > LONGEST_CELL
+            # xlsxwriter would take such a text for its own markup. The reader drops the space.
+            is_markup = text.startswith("<r>") and text.endswith("</r>")
+            sheet.write_string(number, place, text + " " if is_markup else text)
+    return cut
