@@ -48,7 +48,7 @@ def _right_parts(window: Window) -> Iterator[Places]:
         part = window[place].part
         if part is Part.CONJUNCTION or len(taken) == MOST_RIGHT:
             return
-        if part not in (Part.PRONOUN, Part.ARTICLE, Part.AUXILIARY):
+        if part not in (Part.PRONOUN, Part.DETERMINER, Part.ARTICLE, Part.AUXILIARY):
             taken += (place,)
             if part not in LINKING:
                 yield taken
@@ -61,7 +61,8 @@ def _left_parts(window: Window) -> Iterator[Places]:
         part = window[place].part
         if part in VERBAL or part is Part.CONJUNCTION or len(runs) > MOST_LEFT:
             break
-        if part not in FREE:
+        # In "wyciskał z nas siódme poty" the preposition goes with the pronoun.
+        if part not in FREE and window[place + 1].part is not Part.PRONOUN:
             runs.append((place, *runs[-1]))
     yield from runs
     for verb in verbs_before(window):

@@ -17,7 +17,7 @@ _CLOSED = dict.fromkeys(ENGLISH.prepositions, Part.PREPOSITION) | parts_by_word(
         Part.LIKE: "like as",
         Part.AND: "and or",
         Part.PREPOSITION: "down off out over up",
-        Part.PRONOUN: "my your his her its our their",
+        Part.DETERMINER: "my your his her its our their",
     }
 )
 _PARTS = parts_by_word(
@@ -29,7 +29,8 @@ _PARTS = parts_by_word(
         Part.VERB: "VERB",
         Part.AUXILIARY: "AUX",
         Part.CONJUNCTION: "CCONJ SCONJ",
-        Part.PRONOUN: "PRON DET",
+        Part.PRONOUN: "PRON",
+        Part.DETERMINER: "DET",
         Part.ADVERB: "ADV PART INTJ",
     }
 )

@@ -54,7 +54,9 @@ class Known:
         words = set(places)
         for rival in self._rivals:
             if words < rival:
+                left_out = " ".join(sorted({self._window[place].part for place in rival - words}))
                 found.append(f"within known, listed {bool(match)}")
+                found += [f"within known by {left_out}"] * bool(match)
             elif words > rival and not match:
                 extra = {self._window[place].part for place in words - rival} - FREE
                 found += ["beyond known", f"beyond known by {' '.join(sorted(extra))}"]
@@ -62,6 +64,8 @@ class Known:
                 found.append(f"beside known, listed {bool(match)}")
         if any(words <= set(stock.places) for stock in self.stock):
             found.append("within stock")
+        if any(words < set(stock.places) for stock in self.stock):
+            found.append("part of stock")
         return list(dict.fromkeys(found))
 
     def _listed(self, match: Match) -> Iterator[str]:
@@ -70,6 +74,8 @@ class Known:
         content = min(3, sum(part in NOMINAL or part in VERBAL for part in parts))
         yield from ("known", f"known {window.kind}", f"known content {content}")
         yield from (f"known {flaw}" for flaw in match.flaws)
+        if _is_doubtful(match):
+            yield "known doubtful"
         if not self._is_marked(places):
             yield from ("known apart", f"known apart {window.kind}")
         sources = {other.source for other in self.whole if other.places == places}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from classifier.idioms.learned.lexicon import Lexicon, Slot, Source, Variant
@@ -44,7 +44,7 @@ def find_matches(window: Window, lexicon: Lexicon) -> list[Match]:
             if seen >= max(len(variant.slots) - 2, min(2, len(variant.slots))):
                 taken = _align(window, variant.slots, number, place, places_of)
                 if match := _match(window, variant, taken):
-                    found[match] = None
+                    found |= dict.fromkeys((match, *_made_reflexive(window, match)))
     return list(found)
 
 
@@ -109,6 +109,17 @@ def _match(window: Window, variant: Variant, taken: dict[int, int]) -> Match | N
     )
 
 
+def _made_reflexive(window: Window, match: Match) -> Iterator[Match]:
+    """A list has "wywrócić do góry nogami", and life "wywraca się do góry nogami"."""
+    places = match.places
+    if not match.missing and all(window[place].part is not Part.REFLEXIVE for place in places):
+        for verb in (place for place in places if window[place].part is Part.VERB):
+            for place in (verb + 1, verb - 1):
+                if window[place].part is Part.REFLEXIVE:
+                    flaws = (*match.flaws, f"added {window[place].form}")
+                    yield replace(match, places=tuple(sorted((*places, place))), flaws=flaws)
+
+
 def _spelling(slot: Slot, window: Window, place: int | None) -> str:
     keys = frozenset() if place is None else window[place].keys
     pairs = zip(slot.spellings, slot.words, strict=True)
@@ -127,11 +138,21 @@ def _flaws(window: Window, slots: tuple[Slot, ...], taken: dict[int, int]) -> It
     fixed = [place for number, place in sorted(taken.items()) if slots[number].part not in _REACH]
     if fixed != sorted(fixed):
         yield "reordered"
+    for number, place in taken.items():
+        beside = [p for p in (place - 1, place + 1) if window[p].part is Part.VERB]
+        if (
+            slots[number].part is Part.REFLEXIVE
+            and beside
+            and set(beside).isdisjoint(taken.values())
+        ):
+            yield "another verb's reflexive"
     for before, after in pairwise(sorted(taken.values())):
         between = [window[place].part for place in range(before + 1, after)]
         if Part.PUNCTUATION in between and after - before > 2:
             yield "across punctuation"
-        if Part.VERB in between or Part.CONJUNCTION in between or Part.AND in between:
+        if Part.VERB in between:
+            yield "across a verb"
+        if Part.CONJUNCTION in between or Part.AND in between:
             yield "across a clause"
         if any(part not in FREE and part is not Part.PUNCTUATION for part in between):
             yield "split" if before in fixed and after in fixed else "distant verb"

@@ -7,9 +7,9 @@ from itertools import islice
 from sys import intern
 
 from classifier.corpus.index import Corpus
+from classifier.idioms.learned import grammar
 from classifier.idioms.learned.association import Association
 from classifier.idioms.learned.candidates import propose
-from classifier.idioms.learned.grammar import Grammar
 from classifier.idioms.learned.known import Known
 from classifier.idioms.learned.lexicon import Lexicon, Source, starter_lexicon
 from classifier.idioms.learned.matching import Match, find_matches
@@ -43,26 +43,29 @@ class Reading:
     matches: list[Match]
     association: Association | None
     recurring: Recurring | None
-    _described: dict[Places, Features] = field(default_factory=dict)
-
-    @cached_property
-    def _grammar(self) -> Grammar:
-        return Grammar(self.window, self.language)
+    _forms: dict[Places, Features] = field(default_factory=dict, init=False)
+    _usages: dict[Places, Features] = field(default_factory=dict, init=False)
 
     def options(self, more: Iterable[Match] = (), hidden: frozenset[str] = frozenset()) -> Options:
         known = Known(self.window, [*more, *self.matches], starter_lexicon(self.language), hidden)
-        features = {NO_IDIOM: (*self._grammar.no_idiom(), *known.no_idiom())}
+        features = {NO_IDIOM: (*grammar.no_idiom(self.window, self.language), *known.no_idiom())}
         for places in dict.fromkeys((*known.proposals(), *propose(self.window))):
-            features[places] = (*self._describe(places), *known.candidate(places))
+            # Counts add nothing to what a list says of a phrase, and low ones mislead.
+            usage = () if known.best_whole(places) else self._usage(places)
+            features[places] = (*self._form(places), *usage, *known.candidate(places))
         return Options(features, known)
 
-    def _describe(self, places: Places) -> Features:
-        if places not in self._described:
-            found = self._grammar.candidate(places)
-            for source in (self.association, self.recurring):
-                found += source.candidate(places) if source else ()
-            self._described[places] = tuple(map(intern, found))
-        return self._described[places]
+    def _form(self, places: Places) -> Features:
+        if places not in self._forms:
+            found = grammar.candidate(self.window, self.language, places)
+            self._forms[places] = tuple(map(intern, found))
+        return self._forms[places]
+
+    def _usage(self, places: Places) -> Features:
+        if places not in self._usages:
+            sources = filter(None, (self.association, self.recurring))
+            self._usages[places] = tuple(intern(f) for s in sources for f in s.candidate(places))
+        return self._usages[places]
 
 
 class Reader:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from importlib.metadata import version
-from itertools import combinations, islice, product
+from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
 import morfeusz2
@@ -30,11 +30,12 @@ _CLOSED = parts_by_word(
         Part.REFLEXIVE: "się sie sobie",
         Part.AUXILIARY: "to",
         Part.ADVERB: "nie już juz też tez tylko tak tam tu jeszcze może nawet aż mówiąc wręcz",
-        Part.PRONOUN: "mi mu go je ja ją ci nas nam was ich im jej jego ta te tę tym tej mnie",
+        Part.PRONOUN: "mi mu go je ja ją ci nas nam was im mnie kto ktoś coś czegoś nic",
+        Part.DETERMINER: "ich jej jego ta te tę tym tej tego",
     }
 )
-_PRONOUNS = regex.compile(
-    "ten|tamten|ów|taki|jakiś|który|jaki|swój|mój|twój|nasz|wasz|pański|każdy|żaden|kto|ktoś|coś"
+_DETERMINERS = regex.compile(
+    "ten|tamten|ów|taki|jakiś|który|jaki|swój|mój|twój|nasz|wasz|pański|każdy|żaden"
 )
 _PARTS = parts_by_word(
     {
@@ -50,13 +51,15 @@ _PARTS = parts_by_word(
         Part.ADVERB: "adv part",
     }
 )
-_PREFERENCE = (*dict.fromkeys(_PARTS.values()), Part.NAME)
+_PREFERENCE = (Part.DETERMINER, *dict.fromkeys(_PARTS.values()), Part.NAME)
 _CASES = frozenset({"nom", "gen", "dat", "acc", "inst", "loc"})
 _RARE = regex.compile(r"daw\.|przest\.|gwar\.|arch\.|rzad\.")
 _SAME_LEMMA = {"niczym": "jak", "niby": "jak", "jako": "jak"}
 
+# What a writer may have meant by a letter: its diacritic, or a common mistake of spelling.
 _MEANT = dict(zip("acelnosuójz", [*"ąćęłńóśóui", "żź"], strict=True))
-MOST_RESPELLINGS = 120
+MOST_CHANGES = 4
+MOST_RESPELLINGS = 40
 
 _PREFIX = regex.compile(
     "do|na|nad|o|ob|od|po|pod|prze|przy|roz|s|ś|u|w|wy|wz|z|za|ode|pode|roze|we|ze"
@@ -96,7 +99,7 @@ class Polish:
         self._choices = lru_cache(REMEMBERED_WORDS)(self._analyse)
 
     def word(self, text: str) -> Word:
-        choices = self._choices(text)
+        choices = self._choices(text, False)
         # In a citation form "piekło" and "lata" are nouns, but "paść" is a verb.
         infinitive = choices.likeliest.lemma == choices.likeliest.form
         return (
@@ -107,20 +110,24 @@ class Polish:
 
     def in_context(self, snippets: Iterable[Sequence[str]]) -> Iterator[list[Word]]:
         for tokens in snippets:
-            choices = [*map(self._choices, tokens), _Choices(EDGE)]
+            unaccented = all(map(str.isascii, tokens))
+            choices = [*(self._choices(token, unaccented) for token in tokens), _Choices(EDGE)]
             words = [EDGE]
             for place in range(len(tokens)):
                 words.append(_choose(choices[place], words[-1], choices[place + 1]))
             yield words[1:]
 
-    def _analyse(self, text: str) -> _Choices:
+    def _analyse(self, text: str, unaccented: bool) -> _Choices:
         form = fold(text)
         if not text[0].isalnum():
             return _Choices(Word(form, Part.PUNCTUATION, form))
         if part := _CLOSED.get(text.lower()):
             lemma = _SAME_LEMMA.get(form, form)
             return _Choices(Word(form, part, lemma, frozenset({form, lemma})))
-        readings = self._readings(text) or self._respelled(text)
+        readings = self._readings(text)
+        # Where a writer uses no diacritics at all, even a known word may stand for another.
+        if not readings or (unaccented and len(text) > 3):
+            readings += self._respelled(text)
         word = Word(
             form,
             Part.NAME if text[0].isupper() else Part.NOUN,
@@ -151,8 +158,8 @@ class Polish:
                 continue
             if lemma == "być":
                 part = Part.AUXILIARY
-            elif _PRONOUNS.fullmatch(lemma):
-                part = Part.PRONOUN
+            elif _DETERMINERS.fullmatch(lemma):
+                part = Part.DETERMINER
             elif part is Part.NOUN and lemma[0].isupper():
                 part = Part.NAME
             rare = kind == "impt" or (part is Part.NAME and not text[0].isupper())
@@ -161,9 +168,13 @@ class Polish:
         return readings
 
     def _respelled(self, text: str) -> list[_Reading]:
-        """The readings of an unknown word with the fewest letters put right."""
-        spellings = islice(_respellings(text[:LONGEST_WORD]), MOST_RESPELLINGS)
-        return next(filter(None, map(self._readings, spellings)), []) if text.islower() else []
+        """The readings of the nearest words that this may be a misspelling of."""
+        if text.islower() and len(text) <= LONGEST_WORD:
+            for changes in range(1, MOST_CHANGES + 1):
+                spellings = islice(_respellings(text, changes), MOST_RESPELLINGS)
+                if readings := [*chain.from_iterable(map(self._readings, spellings))]:
+                    return readings
+        return []
 
     def _roots(self, verb: str) -> set[str]:
         stems = {verb}
@@ -179,12 +190,11 @@ class Polish:
         return irregular | {root for root in regular if len(root) > 2}
 
 
-def _respellings(text: str) -> Iterator[str]:
+def _respellings(text: str, changes: int) -> Iterator[str]:
     places = [place for place, letter in enumerate(text) if letter in _MEANT]
-    for count in range(1, 5):
-        for chosen in combinations(places, count):
-            options = [_MEANT[x] if place in chosen else x for place, x in enumerate(text)]
-            yield from map("".join, product(*options))
+    for chosen in combinations(places, changes):
+        options = [_MEANT[x] if place in chosen else x for place, x in enumerate(text)]
+        yield from map("".join, product(*options))
 
 
 @lru_cache(2000)
@@ -198,7 +208,7 @@ def _inflections(tag: str) -> frozenset[str]:
 def _choose(choices: _Choices, before: Word, after: _Choices) -> Word:
     likeliest, noun, adjective = choices
     if adjective and after.noun and adjective.agrees_with(after.noun):
-        return likeliest if likeliest.part is Part.PRONOUN else adjective
+        return likeliest if likeliest.part is Part.DETERMINER else adjective
     if adjective and before.part is Part.NOUN and adjective.agrees_with(before):
         return adjective if likeliest.part is Part.NOUN else likeliest
     if noun and before.part is Part.ADJECTIVE and noun.agrees_with(before):

@@ -25,7 +25,7 @@ from classifier.languages.language import Placement
 from classifier.methods import Setup
 from classifier.text import Span, words_within
 
-FIRMNESS = 0.7
+FIRMNESS = 1.0
 CORPUS_FIRMNESS = 2.0
 
 
@@ -66,15 +66,15 @@ def lessons(item: Labelled) -> Iterator[Lesson]:
     The sentences and the lists have one author, so the lists cover far more of these sentences
     than of real ones. Hiding lines makes up for that.
     """
-    in_project, alone = item.reading, replace(item.reading, recurring=None, _described={})
+    in_project, alone = item.reading, replace(item.reading, recurring=None)
     unlisted = own_lines(item)
     exact = frozenset(match.line for match in alone.matches if match.places == item.places)
     yield item.lesson(alone.options(), 0.3)
-    yield item.lesson(in_project.options(), 0.2)
+    yield item.lesson(in_project.options(), 0.3)
     yield item.lesson(in_project.options(item.others), 0.1)
-    yield item.lesson(alone.options(hidden=exact), 0.1)
-    yield item.lesson(alone.options(hidden=unlisted), 0.1)
-    yield item.lesson(in_project.options(hidden=unlisted), 0.1)
+    yield item.lesson(alone.options(hidden=exact), 0.07)
+    yield item.lesson(alone.options(hidden=unlisted), 0.07)
+    yield item.lesson(in_project.options(hidden=unlisted), 0.06)
     yield item.lesson(in_project.options(item.others, unlisted), 0.05)
     yield item.lesson(alone.options(_imported(item), unlisted), 0.05)
 

@@ -39,7 +39,8 @@ class Part(StrEnum):
     REFLEXIVE = "refl"
     ARTICLE = "art"
     PRONOUN = "pron"
-    """Also demonstratives and possessives."""
+    DETERMINER = "det"
+    """Demonstratives and possessives."""
     ADVERB = "adv"
     PUNCTUATION = "punct"
     EDGE = "edge"
@@ -49,7 +50,9 @@ class Part(StrEnum):
 NOMINAL = frozenset({Part.NOUN, Part.NAME, Part.ADJECTIVE, Part.NUMBER})
 VERBAL = frozenset({Part.VERB, Part.PARTICIPLE})
 LINKING = frozenset({Part.PREPOSITION, Part.LIKE, Part.AND, Part.CONJUNCTION})
-FREE = frozenset({Part.PRONOUN, Part.ADVERB, Part.AUXILIARY, Part.ARTICLE, Part.REFLEXIVE})
+FREE = frozenset(
+    {Part.PRONOUN, Part.DETERMINER, Part.ADVERB, Part.AUXILIARY, Part.ARTICLE, Part.REFLEXIVE}
+)
 """Words that may stand inside an idiom without belonging to it."""
 
 
