@@ -25,11 +25,12 @@ ALIASES = {
 }
 KNOWN_NAMES = frozenset(ROLES).union(*ALIASES.values())
 
-RESERVED = frozenset(
-    {"id", "text", "label", "words", "target", "marker", "origin", "audit"}
-    | {"decisions", "imported", "predictions", "target text", "marker text", "words text"}
-    | {"code points"}
+FIXED_COLUMNS = frozenset(
+    {"origin", "audit", "decisions", "imported", "predictions"}
+    | {"target text", "marker text", "words text"}
 )
+"""Those that are known by name alone, and that the user does not choose."""
+RESERVED = FIXED_COLUMNS | {"id", "text", "label", "words", "target", "marker", "code points"}
 PREDICTION_COLUMNS = "predictions."
 _ESCAPE = "meta."
 

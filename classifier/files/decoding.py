@@ -11,9 +11,10 @@ import chardet
 
 from classifier.errors import FiguraError
 from classifier.files import limits
+from classifier.files.values import shown
 
 HEAD_BYTES = 65_536
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CODE_PAGES = {"pl": ("cp1250",), "en": ("cp1252", "cp1250")}
 
 # Any bytes are valid in a Windows code page. These are the characters that its users write;
@@ -33,15 +34,16 @@ class DecodedText:
     """A seekable binary file as text, in the encoding that the user names or that it shows."""
 
     def __init__(self, file: IO[bytes], language: str, encoding: str = "") -> None:
-        head = file.read(HEAD_BYTES)
+        self._head = head = file.read(HEAD_BYTES)
         file.seek(0)
         candidates = _UNICODE + _CODE_PAGES.get(language, ())
-        name = encoding or chardet.detect(head, include_encodings=candidates)["encoding"]
+        detect = partial(chardet.detect, include_encodings=candidates, no_match_encoding="utf-8")
+        name = encoding or detect(head)["encoding"]
         try:
-            self.encoding = codecs.lookup(name or "utf-8").name.removesuffix("-sig")
+            self.encoding = codecs.lookup(name or "utf-8").name.replace("ascii", "utf-8")
             sample = head.decode(self.encoding, errors="replace")
         except (LookupError, ValueError):
-            raise FiguraError(f"There is no encoding “{encoding}”. {_FIX}") from None
+            raise FiguraError(f"There is no encoding {shown(encoding)}. {_FIX}") from None
         self.sample = sample
         if sample.count("\0") > max(4, len(sample) // 500):
             raise FiguraError(f"The file is not text in {self.encoding}. {_FIX}")
@@ -50,8 +52,8 @@ class DecodedText:
         self._newline = "\r" if sample.count("\r") > 3 * sample.count("\n") else "\n"
         self._stream = io.TextIOWrapper(file, self.encoding, newline=self._newline)
 
-    def lines(self) -> Iterator[str]:
-        """With their ends. A byte-order mark may start any line, as where files were joined."""
+    def lines(self, *, inner_marks: bool = False) -> Iterator[str]:
+        """With their ends. Unless kept, a byte-order mark goes from any line: files get joined."""
         number = 0
         try:
             for line in iter(partial(self._stream.readline, limits.ROW_CHARACTERS + 1), ""):
@@ -60,7 +62,7 @@ class DecodedText:
                     raise limits.row_too_long(f"Line {number}")
                 if self._unexpected:
                     self._check_characters(self._unexpected, line, number)
-                yield line.removeprefix("\ufeff")
+                yield line if inner_marks and number > 1 else line.removeprefix("\ufeff")
         except UnicodeError as error:
             raise self._undecodable(error, number + 1) from None
         finally:
@@ -83,10 +85,11 @@ class DecodedText:
     def _check_characters(self, unexpected: re.Pattern[str], text: str, line: int) -> None:
         if odd := unexpected.search(text):
             line += text.count(self._newline, 0, odd.start())
-            context = " ".join(text[max(0, odd.start() - 15) : odd.end() + 15].split())
+            context = shown(text[max(0, odd.start() - 15) : odd.end() + 15])
+            valid = self._head.decode(errors="replace").partition("\ufffd")[0]
             raise FiguraError(
-                f"Line {line}: the encoding is unclear. The file is not valid UTF-8, and as "
-                f"{self.encoding} it reads “{context}”. {_FIX}"
+                f"Line {valid.count(self._newline) + 1}: the encoding is not UTF-8, and as "
+                f"{self.encoding}, line {line} reads {context}. {_FIX}"
             )
 
     def _undecodable(self, error: UnicodeError, line: int) -> FiguraError:

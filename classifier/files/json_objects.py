@@ -21,6 +21,8 @@ from classifier.files.values import shown
 BATCH = 1_000
 _SPANS_LINES = re.compile(r"[\s\ufeff]*(?:\[\s*[{\]]|[{\[][ \t]*[\r\n])")
 _BETWEEN = re.compile(r"[\s,]*")
+_WITH_NAN = json.JSONDecoder(parse_constant=lambda name: None if name == "NaN" else float(name))
+"""Python's own json writes NaN, which is not JSON, for each empty cell of a pandas table."""
 
 Conversion = Callable[[dict[str, Any], str], list[dict[str, Any]]]
 """From a foreign object and the stem of its zip member's name, if any, to native rows."""
@@ -68,16 +70,20 @@ def _lined(text: DecodedText, unit: str) -> Rows:
         try:
             row = orjson.loads(line)
         except orjson.JSONDecodeError as error:
-            if line.strip():
+            if not line.strip():
+                continue
+            try:
+                row = _WITH_NAN.decode(line)
+            except (ValueError, RecursionError):
                 reason = f"This is not valid JSON: {error.msg}, at character {error.pos + 1}."
                 yield Problem(number, reason, unit)
-        else:
-            yield (number, row) if isinstance(row, dict) else Problem(number, NOT_AN_OBJECT, unit)
+                continue
+        yield (number, row) if isinstance(row, dict) else Problem(number, NOT_AN_OBJECT, unit)
 
 
 def _listed(text: DecodedText, unit: str) -> Rows:
     """A list, which is often one line as long as the file, or indented objects in a row."""
-    decode, blocks = json.JSONDecoder().raw_decode, text.blocks()
+    decode, blocks = _WITH_NAN.raw_decode, text.blocks()
     buffer = next(blocks)
     is_open = buffer.lstrip().startswith("[")
     at = buffer.index("[") + 1 if is_open else 0

@@ -1,16 +1,19 @@
 """From the labels that files use to the task's own."""
 
+import re
+import unicodedata
 from typing import Any
 
 from classifier.errors import FiguraError
 from classifier.files.records import ReadOptions, RowError
 from classifier.files.values import shown, simplified
 from classifier.tasks import METAPHORS, Task
-from classifier.text import clean
 
 NORMAL = "normal"
 """The `paper` method's "dead or literal". Only a prediction may say it."""
 REMEMBERED = 200
+_JOINERS = re.compile(r"[-_.]")
+"""Other punctuation counts: "live?" is not "live"."""
 
 # 0 and 1 or yes and no are absent on purpose: only the user knows which way they point.
 SYNONYMS = {
@@ -60,11 +63,8 @@ class Labels:
         value = str(value)
         if not value.strip():
             return ""
-        # "live?" is not "live": punctuation counts, unless it only joins words.
         spelling = _spelling(value)
-        label = self._chosen.get(spelling, self._known.get(spelling))
-        if label is None and spelling.replace("-", " ").replace("_", " ") == simplified(value):
-            label = self._known.get(simplified(value))
+        label = self._chosen.get(spelling, self._known.get(_JOINERS.sub(" ", spelling).strip()))
         if len(self.seen) < REMEMBERED:
             self.seen[value] = label
         if label is None and spelling == NORMAL:
@@ -81,4 +81,4 @@ class Labels:
 
 
 def _spelling(value: str) -> str:
-    return " ".join(clean(value).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", value).casefold().split())

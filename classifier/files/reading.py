@@ -15,6 +15,7 @@ from classifier.files.columns import ROLES, check_roles, propose_roles
 from classifier.files.recognising import recognise
 from classifier.files.records import Problem, ReadOptions, Record, RowError
 from classifier.files.source import Rows, Source
+from classifier.files.values import storable
 from classifier.idioms.markers import MarkerSet
 from classifier.progress import Progress, silent
 from classifier.tasks import Task
@@ -107,6 +108,8 @@ def preview(
                     found.problems.append(result)
     except FiguraError as error:
         found.error = str(error)
+    found.columns = [storable(column) for column in found.columns]
+    found.label_values = {storable(value): label for value, label in found.label_values.items()}
     del found.records[rows:], found.problems[rows:]
     return found
 

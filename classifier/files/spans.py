@@ -84,17 +84,17 @@ def _written_offsets(cell: str, text: str) -> Any:
 
 def _checked(pair: Any, raw: str, text: str, what: str) -> Span:
     try:
-        start, end = pair
-    except (TypeError, ValueError):
-        start = end = None
-    if type(start) is not int or type(end) is not int:
-        raise RowError(f"Offsets of the {what} must be [start, end], not {shown(pair)}.")
+        start, end = pair if isinstance(pair, (list, tuple)) else ()
+        if type(start) is not int or type(end) is not int:  # Such as 15.0 or "15".
+            start, end = (int(str(edge).removesuffix(".0")) for edge in pair)
+    except ValueError:
+        raise RowError(f"Offsets of the {what} must be [start, end], not {shown(pair)}.") from None
     span = start, end
     if raw != text and _counted_in(raw, text, span):
         start, end = span = move_span(span, raw, text)
     if not 0 <= start < end <= len(text) or text[start:end].isspace():
         raise RowError(
-            f"The offsets [{pair[0]}, {pair[1]}] of the {what} mark nothing in a text of "
+            f"The offsets {shown(list(pair))} of the {what} mark nothing in a text of "
             f"{len(raw)} characters. Count characters from 0, and leave the end out."
         )
     if text[start].isspace() or text[end - 1].isspace():

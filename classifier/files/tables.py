@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from classifier.files import limits
-from classifier.files.columns import ALIASES, KNOWN_NAMES, PREDICTION_COLUMNS
+from classifier.files.columns import ALIASES, FIXED_COLUMNS, KNOWN_NAMES, PREDICTION_COLUMNS
 from classifier.files.records import Problem, RowError
 from classifier.files.source import Rows, Source
 from classifier.files.values import shown, simplified
@@ -106,6 +106,8 @@ def _column_names(header: Sequence[str]) -> list[str]:
     seen: Counter[str] = Counter()
     for number, cell in enumerate(header, 1):
         name = clean(cell) or f"column {number}"
+        if simplified(name) in FIXED_COLUMNS:
+            name = simplified(name).replace(" ", "_")
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return names

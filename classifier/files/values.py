@@ -15,9 +15,14 @@ _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
+def storable(text: str) -> str:
+    """For text that is only displayed. Text that is stored is refused instead, by `string`."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
 def shown(value: object) -> str:
     """A value as a message quotes it: short, and itself storable."""
-    text = _UNSTORABLE.sub("\ufffd", " ".join(str(value)[:200].split()))
+    text = storable(" ".join(str(value)[:200].split()))
     return f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”"
 
 
@@ -95,7 +100,7 @@ def cell(value: Any, what: str) -> Any:
 
 
 def json_value(value: Any, what: str, depth: int = 0) -> Any:
-    """The value with composed accents. NaN, which pandas writes for an empty cell, is null."""
+    """The value with composed accents. A number that JSON cannot hold is null."""
     if isinstance(value, str):
         return unicodedata.normalize("NFC", string(value, what))
     if isinstance(value, float):

@@ -32,7 +32,7 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
 
 
 def read(source: Source) -> Rows:
-    lines = source.text().lines()
+    lines = source.text().lines(inner_marks=True)
     head = list(islice(lines, SAMPLE_LINES))
     if head and (stated := re.fullmatch(r'"?sep=([\t;,|])"?\s*', head[0])):
         separator, head[0] = stated[1], "\n"
@@ -76,6 +76,7 @@ def _cells(
         size = 0
         while (line := put_back.popleft() if put_back else next(lines, None)) is not None:
             size = size + len(line) if taken else len(line)
+            line = line if taken else line.removeprefix("\ufeff")  # Within a cell it is text.
             taken.append(line)
             if size > limits.ROW_CHARACTERS:
                 raise limits.row_too_long(f"The row that starts on line {number}")

@@ -17,6 +17,8 @@ from classifier.tasks import TASKS, Task
 LABEL_KEYS = ("label", "labels", "entities", "cats")
 SHARED_FILE = "all"
 """The zip member of a project whose people share their labels. Any other is named for a person."""
+OURS = "figura"
+"""Holds all but the text and label. doccano refuses a file whose rows differ in their keys."""
 CODE_POINTS = "code_points"
 """Lists the spans that Figura wrote, where those drawn in a browser would count differently."""
 
@@ -40,12 +42,15 @@ def read(source: Source) -> Rows:
 
 def _rows(source: Source, given: dict[str, Any], member: str) -> list[dict[str, Any]]:
     # doccano gives every row every key, with null where the row had none.
-    row = {k: v for k, v in given.items() if v is not None or k == source.task.focus}
+    row = {k: v for k, v in given.items() if v is not None}
     if "text" not in row and "data" in row:
         row["text"] = row.pop("data")
     for key in ("Comments", "relations"):
         if row.get(key) == []:
             del row[key]
+    if isinstance(row.get(OURS), dict):
+        row.pop("id", None)  # doccano's own number for the row.
+        row |= row.pop(OURS)
     text, written = text_of(row, source), row.pop(CODE_POINTS, None)
     keys = ["label"] if "label" in row else [key for key in LABEL_KEYS if key in row]
     entries = [entry for key in keys for entry in _listed(row.pop(key))]
@@ -115,11 +120,11 @@ def _objects(
             counts["whole"] += 1
         elif record.focus:
             spans = [record.focus]
-        row["label"] = [(*span, record.label or task.focus) for span in spans]
         if record.origin == MODEL_LABELLED:
             row["origin"] = record.origin
         if spans and _has_emoji(text):
             row[CODE_POINTS] = spans
             counts["emoji"] += 1
         counts["history"] += bool(record.decisions or record.imported or record.predictions)
-        yield row
+        label = [(*span, record.label or task.focus) for span in spans]
+        yield {"text": row.pop("text"), "label": label, OURS: row}

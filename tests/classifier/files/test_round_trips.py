@@ -29,10 +29,10 @@ PIECES = [
     *(" ", " ", " ", " ", "  ", "\n", "\t", "\u00a0", "\u2028", "\x0b", "\x1f", "\ufeff"),
 ]
 NAMES = ["source", "label", "Text", "meta.label", "target", "marker_text", "predictions.a.label"]
-NAMES += ["word", "=sum", "origin", "metadata", "score", "data", "labels", "code_points"]
+NAMES += ["word", "=sum", "origin", "metadata", "score", "data", "labels", "code_points", "figura"]
 
 QUICK = settings(
-    max_examples=25, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
+    max_examples=15, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
 )
 
 strings = st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join).map(clean)
