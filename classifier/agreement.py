@@ -42,7 +42,9 @@ def krippendorff_alpha(ratings: Ratings) -> float | None:
     values = totals.total()
     if not values:
         return None
-    agreeing = sum(count * len(labels) * _agreeing_share(labels) for labels, count in ratings.items())
+    agreeing = sum(
+        count * len(labels) * _agreeing_share(labels) for labels, count in ratings.items()
+    )
     expected = sum(total * (total - 1) for total in totals.values()) / (values * (values - 1))
     return _beyond_chance(agreeing / values, expected)
 

@@ -46,7 +46,9 @@ def try_learning(
     return Trial(held_out, before[0], after[0], learner.fit(examples) if is_no_worse else None)
 
 
-def _out_of_fold(learner: Learner, examples: Sequence[Example], progress: Progress) -> list[Prediction]:
+def _out_of_fold(
+    learner: Learner, examples: Sequence[Example], progress: Progress
+) -> list[Prediction]:
     # A sentence with several targets or markers stays in one fold.
     texts = sorted({example.item.text for example in examples})
     Random(0).shuffle(texts)

@@ -82,9 +82,22 @@ class Registration:
 
 # Best first within each task: the first that is available is the default.
 REGISTRY = (
-    Registration("metaphors", "paper", "classifier.metaphors.paper:PaperMethod", tunable=True, has_threshold=True),
     Registration(
-        "idioms", "learned", "classifier.idioms.learned.method:LearnedMethod", learns=True
+        "metaphors", "learned", "classifier.metaphors.learned.method:LearnedMethod", learns=True
+    ),
+    Registration(
+        "metaphors",
+        "paper",
+        "classifier.metaphors.paper:PaperMethod",
+        tunable=True,
+        has_threshold=True,
+    ),
+    Registration(
+        "idioms",
+        "learned",
+        "classifier.idioms.learned.method:LearnedMethod",
+        learns=True,
+        has_threshold=True,
     ),
     Registration(
         "idioms",

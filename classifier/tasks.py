@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from classifier.errors import FiguraError
 from classifier.items import Answer
 
 UNUSABLE = "unusable"
@@ -33,6 +34,14 @@ IDIOMS = Task(
     ("pl", "en"),
 )
 TASKS = {task.name: task for task in (METAPHORS, IDIOMS)}
+
+
+def checked_language(task: Task, language: str) -> str:
+    if language and language not in task.languages:
+        raise FiguraError(
+            f"Figura finds {task.name} in {' or '.join(task.languages)}, not in “{language}”."
+        )
+    return language or task.languages[0]
 
 
 def same_answer(first: Answer, second: Answer) -> bool:

@@ -1,0 +1,1 @@
+"""The Django project. Data flows: files, items, predictions, decisions, gold, figures, exports."""

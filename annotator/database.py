@@ -1,0 +1,89 @@
+"""Plain SQL for the paths that run on every decision or every row, where the ORM costs most.
+
+Statements here and in their callers run unchanged on SQLite and PostgreSQL.
+"""
+
+import fcntl
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.db import connection, transaction
+
+T = TypeVar("T")
+
+_is_in_snapshot = ContextVar("is_in_snapshot", default=False)
+
+
+def select(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        rows: list[tuple[Any, ...]] = cursor.fetchall()
+        return rows
+
+
+def execute(sql: str, parameters: Sequence[Any] = ()) -> int:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        count: int = cursor.rowcount
+        return count
+
+
+def execute_many(sql: str, rows: Sequence[Sequence[Any]]) -> None:
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.executemany(sql, rows)
+
+
+def insert(table: str, columns: str, rows: Sequence[Sequence[Any]], on_conflict: str = "") -> None:
+    if rows:
+        execute_many(f"INSERT INTO {table} ({columns}) VALUES {slots(rows[0])} {on_conflict}", rows)
+
+
+def slots(values: Sequence[Any]) -> str:
+    return f"({', '.join(['%s'] * len(values))})"
+
+
+def batches(things: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(things)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+@contextmanager
+def write_transaction() -> Iterator[None]:
+    """A transaction that, on SQLite, waits its turn on a file lock.
+
+    SQLite's own waiting polls with growing sleeps, so a batch writer would starve people's
+    decisions. The kernel wakes a waiter the moment the lock is free.
+    """
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        with transaction.atomic():
+            yield
+        return
+    with (settings.FIGURA_HOME / "write.lock").open("ab", buffering=0) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with transaction.atomic():
+            # Released first: the other on-commit callbacks may open transactions of their own.
+            transaction.on_commit(lambda: fcntl.flock(lock, fcntl.LOCK_UN))
+            yield
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Reads inside see one state of the database, and block no writer."""
+    if connection.in_atomic_block or _is_in_snapshot.get():
+        yield
+        return
+    # Not atomic(): on SQLite that would take the write lock.
+    is_sqlite = connection.vendor == "sqlite"
+    execute("BEGIN DEFERRED" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+    _is_in_snapshot.set(True)
+    try:
+        yield
+    finally:
+        _is_in_snapshot.set(False)
+        execute("ROLLBACK")

@@ -1,0 +1,35 @@
+"""The tables, in the order that data flows through them."""
+
+from annotator.models.decisions import Bulk, Claim, Decision
+from annotator.models.exports import Export
+from annotator.models.items import EarlierText, Import, Item, Repeat, SearchEntry
+from annotator.models.jobs import Job, Worker
+from annotator.models.predictions import Corpus, Prediction, Run, Training
+from annotator.models.projects import Guideline, Project
+from annotator.models.tallies import Tally
+from annotator.models.team import ApiToken, Link, Member, Role
+
+__all__ = [
+    "ApiToken",
+    "Bulk",
+    "Claim",
+    "Corpus",
+    "Decision",
+    "EarlierText",
+    "Export",
+    "Guideline",
+    "Import",
+    "Item",
+    "Job",
+    "Link",
+    "Member",
+    "Prediction",
+    "Project",
+    "Repeat",
+    "Role",
+    "Run",
+    "SearchEntry",
+    "Tally",
+    "Training",
+    "Worker",
+]
