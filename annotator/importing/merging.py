@@ -1,0 +1,130 @@
+"""Adding what a file says of an item to what is known of it, overwriting no one's work."""
+
+from collections import Counter
+from typing import Any
+
+from annotator.ledger.case import Case
+from annotator.ledger.columns import as_list
+from annotator.ledger.gold import derive_gold
+from annotator.ledger.log import ANSWER, FILE_LABEL, RULING, Row
+from annotator.models import Import, Run
+from classifier.files.records import ADJUDICATED, AGREED, IMPORTED, FileDecision, Record
+from classifier.items import Prediction
+from classifier.methods import methods_of
+from classifier.text import Words, move_span
+
+OTHER_IDS = "other_ids"
+
+
+class Merger:
+    def __init__(self, source: Import) -> None:
+        self.source, self.project = source, source.project
+        self.own_methods = {method.name for method in methods_of(self.project.task)}
+        self.people: dict[str, int] = {}
+        self.runs: dict[str, int] = {}
+
+    def add_answers(self, case: Case, record: Record) -> None:
+        """The record's labels, decisions and predictions."""
+        if record.label or record.decisions or record.imported:
+            self._add_rows(
+                case,
+                [row._replace(words=_moved(row.words, record, case)) for row in self._rows(record)],
+            )
+        for method, said in record.predictions.items():
+            # An export's copy of our own method's prediction only stands in until a worker's.
+            if method not in self.own_methods or method not in case.guesses:
+                words = _moved(said.words, record, case)
+                case.predicted(
+                    method,
+                    self._run(method),
+                    Prediction(said.label, said.score, words, (), said.novelty),
+                )
+
+    def _rows(self, record: Record) -> list[Row]:
+        source = self.source.pk
+        rows = [
+            Row(FILE_LABEL, None, old.label, old.words, old.origin, source_id=source)
+            for old in record.imported
+        ]
+        rows += map(self._decision, record.decisions)
+        if record.label:
+            origin = record.origin or IMPORTED
+            if origin in (AGREED, ADJUDICATED):
+                derived = derive_gold(rows, people_required=1)
+                if (derived.label, derived.words) == (record.label, record.words):
+                    return rows
+                origin = IMPORTED
+            rows.append(Row(FILE_LABEL, None, record.label, record.words, origin, source_id=source))
+        return rows
+
+    def _decision(self, said: FileDecision) -> Row:
+        if said.by not in self.people:
+            self.people[said.by] = self.project.members.get_or_create(name=said.by)[0].pk
+        return Row(
+            RULING if said.ruling else ANSWER,
+            self.people[said.by],
+            said.label,
+            said.words,
+            sense=said.sense,
+            borderline=said.borderline,
+            flagged=said.flagged,
+            note=said.note,
+            at=said.at.timestamp() if said.at else None,
+            seconds=said.seconds,
+            assisted=said.assisted,
+            guideline=said.guideline,
+            in_bulk=said.bulk,
+            source_id=self.source.pk,
+        )
+
+    def _add_rows(self, case: Case, rows: list[Row]) -> None:
+        # What people said here, or took back, is newer than any file's copy of it.
+        worked_here = {row.member_id for row in case.log if row.member_id and not row.source_id}
+        is_ruled_here = any(row.kind == RULING and not row.source_id for row in case.log)
+        known = Counter(map(_gist, case.standing))
+        for row in rows:
+            if row.member_id in worked_here or (row.kind == RULING and is_ruled_here):
+                continue
+            if known[_gist(row)] <= 0:
+                case.record(row)
+            # A person may return to an earlier answer, but a file's label counts once.
+            known[_gist(row)] += 1 if row.kind == FILE_LABEL else -1
+
+    def _run(self, method: str) -> int:
+        if method not in self.runs:
+            self.runs[method] = Run.objects.create(
+                project=self.project,
+                method=method,
+                current=False,
+                outside=True,
+                inputs={"source": self.source.pk},
+                description=f"Imported from {self.source.name}"[:200],
+            ).pk
+        return self.runs[method]
+
+
+def _gist(row: Row) -> tuple[object, ...]:
+    return row.kind, row.member_id, row.label, row.words, row.origin
+
+
+def _moved(words: Words, record: Record, case: Case) -> Words:
+    if record.text == case.text:
+        return words
+    return tuple(move_span(word, record.text, case.text) for word in words)
+
+
+def add_metadata(case: Case, record: Record) -> dict[str, list[Any]]:
+    """A column with two values becomes a list of them. Returns the values that were new."""
+    offered = dict(record.metadata)
+    if record.id is not None and str(record.id) != str(
+        case.number if case.file_id is None else case.file_id
+    ):
+        offered[OTHER_IDS] = [*as_list(offered.get(OTHER_IDS, [])), record.id]
+    added = {}
+    for column, value in offered.items():
+        held = as_list(case.metadata.get(column, []))
+        if new := [each for each in as_list(value) if each not in held and each not in ("", None)]:
+            kept = [each for each in held if each not in ("", None)]
+            case.metadata[column] = kept + new if kept else value
+            added[column] = new
+    return added

@@ -1,0 +1,34 @@
+"""Adding a corpus's marker snippets to its project."""
+
+from annotator.importing.storing import LOCK, store_records
+from annotator.jobs.kinds import Outcome
+from annotator.jobs.queueing import add_job
+from annotator.models import Corpus, Job
+from classifier.errors import FiguraError
+from classifier.files.records import Record
+from classifier.idioms.markers import MarkerSet
+from classifier.progress import Progress
+
+
+def start_mining(corpus: Corpus) -> Job:
+    if not corpus.ready:
+        raise FiguraError(f"“{corpus}” is not indexed yet. Mine it once it is.")
+    return add_job(corpus.project, "mine", f"Mine {corpus}", lock=LOCK, corpus=corpus.pk)
+
+
+def mine_corpus(job: Job, progress: Progress) -> Outcome:
+    # Imported here, as the web process has no use for the index's libraries.
+    from classifier.corpus import index
+
+    project = job.project
+    corpus = project.corpora.filter(pk=job.arguments["corpus"]).first()
+    if corpus is None:
+        raise FiguraError("The corpus has been removed.")
+    snippets = index.Corpus([corpus.folder]).mine(
+        MarkerSet(project.language, project.markers), progress
+    )
+    records = (
+        Record(found.text, focus=found.marker, marker=found.name, metadata={"source": found.source})
+        for found in snippets
+    )
+    return store_records(job, f"Snippets from {corpus}", records)

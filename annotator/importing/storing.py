@@ -1,0 +1,187 @@
+"""Rows are written in short batches, unseen, and become visible in one last update."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+
+from annotator import database
+from annotator.errors import BadRowsError
+from annotator.importing.audit import draw_audit_sample
+from annotator.importing.merging import Merger
+from annotator.importing.repeats import merge_repeats, stage_repeats
+from annotator.jobs.kinds import Outcome
+from annotator.jobs.running import StoppedError, ensure_ours
+from annotator.ledger import storage
+from annotator.ledger.case import Case
+from annotator.ledger.changing import BATCH, is_teachable, note_untaught, rewind_queues, writing
+from annotator.ledger.counting import Counts, add_share, store_counts
+from annotator.ledger.identity import find_items, identity_of
+from annotator.ledger.search import index_cases
+from annotator.ledger.settling import settle
+from annotator.models import Claim, Import, Item, Job, Project
+from annotator.models.projects import ITEMS_PER_PROJECT
+from annotator.predicting.runs import predict_items
+from annotator.team.projects import queue_rules, start_resettling
+from classifier.errors import FiguraError
+from classifier.files.records import Problem, Record
+
+LOCK = "items"
+"""Jobs that add or withdraw items hold this, since numbers are handed out in sequence."""
+
+# While nobody is reviewing, nobody waits for a long batch.
+UNWATCHED_BATCH = 5000
+PROBLEMS_LISTED = 50
+
+
+def store_records(
+    job: Job, name: str, rows: Iterable[Record | Problem], *, skip_bad_rows: bool = False
+) -> Outcome:
+    """All of the rows or none. The job must hold `LOCK`."""
+    project = job.project
+    project.refresh_from_db()
+    problems: list[Problem] = []
+    source = project.imports.filter(job_id=job.pk, published=True).first()
+    _discard_unpublished(project)
+    if source is None:
+        staging = _Staging(job, name)
+        try:
+            problems = staging.write(rows, skip_bad_rows)
+            source = staging.publish()
+        except BaseException as error:
+            # After a takeover the unpublished rows may be the successor's.
+            if not isinstance(error, StoppedError) or not _has_successor(job):
+                _discard_unpublished(project)
+            raise
+    merge_repeats(project)
+    return _outcome(source, problems)
+
+
+class _Staging:
+    def __init__(self, job: Job, name: str) -> None:
+        self.job, self.project = job, job.project
+        self.source = Import.objects.create(
+            project=self.project, name=name[:255], job_id=job.pk, first_number=self.project.size + 1
+        )
+        self.merger = Merger(self.source)
+        self.rules = queue_rules(self.project)
+        self.counts: Counts = Counter()
+        self.teachable = 0
+        self.audit_in_file: list[int] = []
+
+    def write(self, rows: Iterable[Record | Problem], skip_bad_rows: bool) -> list[Problem]:
+        problems: list[Problem] = []
+        batch: list[Record] = []
+        size = BATCH
+        for row in rows:
+            if isinstance(row, Problem):
+                self.source.skipped += 1
+                if len(problems) < PROBLEMS_LISTED:
+                    problems.append(row)
+            elif skip_bad_rows or not problems:
+                batch.append(row)
+                if len(batch) >= size:
+                    self._write_batch(batch)
+                    batch = []
+                    size = BATCH if _is_anyone_reviewing() else UNWATCHED_BATCH
+        if problems and not skip_bad_rows:
+            raise BadRowsError(problems, self.source.skipped)
+        self._write_batch(batch)
+        if not self.source.added + self.source.repeated:
+            raise FiguraError(
+                "\n".join([f"{self.source.name} holds no items.", *map(str, problems)])
+            )
+        return problems
+
+    def _write_batch(self, records: list[Record]) -> None:
+        project, source = self.project, self.source
+        identities = [identity_of(record.text, record.focus) for record in records]
+        known = find_items(project, identities)
+        cases, repeats = [], []
+        for identity, record in zip(identities, records, strict=True):
+            if identity in known:
+                repeats.append((known[identity], record))
+            else:
+                known[identity] = project.item_id(source.first_number + source.added)
+                source.added += 1
+                cases.append(self._new_case(known[identity], identity, record))
+        source.repeated += len(repeats)
+        with database.write_transaction():
+            ensure_ours(self.job)
+            storage.insert_items(project, cases)
+            storage.insert_log([(case, row) for case in cases for row in case.log])
+            storage.store_fresh_predictions(cases)
+            index_cases(cases)
+            stage_repeats(source, repeats)
+
+    def _new_case(self, item_id: int, identity: int, record: Record) -> Case:
+        case = Case(
+            item_id,
+            identity,
+            record.text,
+            1,
+            record.focus,
+            record.marker,
+            record.id,
+            record.metadata,
+        )
+        self.merger.add_answers(case, record)
+        settle(self.project, case)
+        add_share(self.counts, case)
+        self.teachable += is_teachable(case)
+        if record.audit:
+            self.audit_in_file.append(case.number)
+        return case
+
+    def publish(self) -> Import:
+        project, source = self.project, self.source
+        numbers = range(source.first_number, source.first_number + source.added)
+        with writing(project):
+            ensure_ours(self.job)
+            project.size += source.added
+            project.save(update_fields=["size"])
+            source.published = True
+            source.save()
+            store_counts(project, self.counts)
+            note_untaught(project, self.teachable)
+            draw_audit_sample(project, numbers, self.audit_in_file)
+            rewind_queues(project)
+            predict_items(project, numbers)
+            if queue_rules(project) != self.rules:
+                start_resettling(project)
+        return source
+
+
+def _is_anyone_reviewing() -> bool:
+    return Claim.objects.filter(expires_at__gt=time.time()).exists()
+
+
+def _has_successor(job: Job) -> bool:
+    running = Job.objects.filter(project=job.project, lock=LOCK, state=Job.State.RUNNING)
+    return running.exclude(pk=job.pk, attempt=job.attempt).exists()
+
+
+def _discard_unpublished(project: Project) -> None:
+    unpublished = project.imports.filter(published=False)
+    if not (source_ids := list(unpublished.values_list("id", flat=True))):
+        return
+    project.refresh_from_db(fields=["size"])
+    first = project.item_id(project.size + 1)
+    unseen = Item.objects.filter(id__range=(first, project.item_id(ITEMS_PER_PROJECT - 1)))
+    last = unseen.order_by("-id").values_list("id", flat=True).first() or 0
+    for start in range(first, last + 1, 5 * BATCH):
+        with database.write_transaction():
+            storage.delete_range(start, start + 5 * BATCH - 1)
+    with database.write_transaction():
+        project.runs.filter(outside=True, inputs__source__in=source_ids).delete()
+        unpublished.delete()
+        project.members.filter(user=None, decisions=None).delete()
+
+
+def _outcome(source: Import, problems: list[Problem]) -> Outcome:
+    lines = [f"Added {source.added:,} item{'s' * (source.added != 1)}."]
+    if source.repeated:
+        lines[0] += f" Repeats merged into items already there: {source.repeated:,}."
+    if source.skipped:
+        lines += [f"Bad rows skipped: {source.skipped:,}.", *map(str, problems)]
+    counts = {"added": source.added, "repeated": source.repeated, "skipped": source.skipped}
+    return Outcome("\n".join(lines), {"import": source.pk, **counts})

@@ -1,0 +1,79 @@
+"""What a project's jobs are doing, as pages and the API tell it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Count, Max, Min, Q
+
+from annotator.jobs.queueing import State, live_workers
+from annotator.models import Job, Project
+from annotator.predicting.runs import ITEMS_PER_JOB
+
+
+@dataclass(frozen=True)
+class JobStatus:
+    id: int
+    kind: str
+    title: str
+    state: str
+    step: str
+    done: int
+    total: int
+    seconds_left: float | None
+    message: str
+    result: dict[str, object]
+
+    @classmethod
+    def of(cls, job: Job) -> "JobStatus":
+        progress = job.step, job.done, job.total, job.seconds_left
+        return cls(job.pk, job.kind, job.title, job.state, *progress, job.message, job.result)
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in Job.ACTIVE
+
+
+@dataclass(frozen=True)
+class Activity:
+    jobs: list[JobStatus]
+    workers: int
+
+    @property
+    def is_stalled(self) -> bool:
+        return not self.workers and any(job.state == State.QUEUED for job in self.jobs)
+
+
+def activity(project: Project, *, ended: int = 0, kinds: Sequence[str] = ()) -> Activity:
+    """Unfinished work, and after it the last few jobs that ended, of these kinds or any."""
+    own = project.jobs.filter(run=None).order_by("-id")
+    jobs = [*map(JobStatus.of, own.filter(state__in=Job.ACTIVE)), *_prediction_runs(project)]
+    if ended:
+        over = own.exclude(state__in=Job.ACTIVE).exclude(message="", state=State.DONE)
+        jobs += map(JobStatus.of, (over.filter(kind__in=kinds) if kinds else over)[:ended])
+    return Activity(jobs, live_workers())
+
+
+def _prediction_runs(project: Project) -> list[JobStatus]:
+    """A run's batches are deleted as they finish, so those that remain measure what is left."""
+    runs = (
+        project.jobs.filter(run__current=True)
+        .values_list("run", "title")
+        .annotate(
+            first=Min("id"),
+            left=Count("id"),
+            running=Count("id", filter=Q(state=State.RUNNING)),
+            queued=Count("id", filter=Q(state=State.QUEUED)),
+            error=Max("message"),
+            doing=Max("step"),
+        )
+        .order_by("run")
+    )
+    statuses = []
+    for _, title, first, left, running, queued, error, step in runs:
+        stopped = State.FAILED if error else State.CANCELLED
+        state = State.RUNNING if running else State.QUEUED if queued else stopped
+        done = max(0, project.size - left * ITEMS_PER_JOB)
+        statuses.append(
+            JobStatus(first, "predict", title, state, step, done, project.size, None, error, {})
+        )
+    return statuses

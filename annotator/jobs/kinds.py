@@ -1,0 +1,39 @@
+"""The function behind each kind of job. It is imported only when such a job runs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any
+
+from annotator.models import Job
+from classifier.progress import Progress
+
+
+@dataclass(frozen=True)
+class Outcome:
+    message: str = ""
+    result: dict[str, Any] = field(default_factory=dict)
+
+
+Handler = Callable[[Job, Progress], Outcome]
+"""It may be started again after a crash, and must then finish the work without doubling any."""
+
+HANDLERS = {
+    "import": "annotator.importing.uploads:import_upload",
+    "master-list": "annotator.importing.master_list:import_master_list",
+    "mine": "annotator.importing.mining:mine_corpus",
+    "withdraw": "annotator.importing.withdrawal:withdraw",
+    "index": "annotator.predicting.corpora:index_corpus",
+    "counts": "annotator.predicting.count_tables:build_table",
+    "predict": "annotator.predicting.batches:predict_batch",
+    "learn": "annotator.predicting.learning:learn",
+    "resettle": "annotator.team.projects:resettle",
+    "bulk": "annotator.reviewing.bulk:label_selection",
+    "bulk-undo": "annotator.reviewing.bulk:undo_bulk",
+    "export": "annotator.exporting.exports:export",
+}
+
+
+def handler_of(job: Job) -> Handler:
+    handler: Handler = resolve_name(HANDLERS[job.kind])
+    return handler

@@ -1,0 +1,137 @@
+"""Adding jobs, handing them to the broker, and recovering those that were lost."""
+
+import logging
+import socket
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from annotator.database import write_transaction
+from annotator.models import Job, Project, Worker
+from classifier.errors import FiguraError
+
+logger = logging.getLogger(__name__)
+
+BEAT_SECONDS = 3
+WORKER_SILENCE = timedelta(seconds=10)
+JOB_SILENCE = timedelta(seconds=20)
+RESEND_AFTER = timedelta(seconds=15)
+MOST_CRASHES = 3
+
+State = Job.State
+
+
+def add_job(
+    project: Project, kind: str, title: str, *, lock: str = "", priority: int = 0, **arguments: Any
+) -> Job:
+    """Pass it to `start` or `run_here`. Failing that, the next worker to look takes it."""
+    return Job.objects.create(
+        project=project,
+        kind=kind,
+        title=title[:300],
+        lock=lock,
+        priority=priority,
+        arguments=arguments,
+    )
+
+
+def dispatch_on_commit() -> None:
+    transaction.on_commit(dispatch)
+
+
+def worker_name(process_id: int) -> str:
+    return f"{process_id}@{socket.gethostname()}"
+
+
+def live_workers() -> int:
+    return Worker.objects.filter(beat_at__gt=timezone.now() - WORKER_SILENCE).count()
+
+
+def dispatch() -> None:
+    """Send what someone waits for at once, and other jobs only as workers fall idle.
+
+    The broker's queue stays short, so an import never waits behind a million predictions.
+    """
+    workers = live_workers()
+    if not workers:
+        return
+    queued = Job.objects.filter(state=State.QUEUED, project__deleted_at=None)
+    unsent = queued.filter(sent_at=None).order_by("priority", "id").values_list("id", flat=True)
+    with write_transaction():
+        busy = Job.objects.filter(
+            state__in=Job.ACTIVE, sent_at__isnull=False, priority__gt=0
+        ).count()
+        ids = [*unsent.filter(priority=0), *unsent.filter(priority__gt=0)[: max(0, workers - busy)]]
+        Job.objects.filter(pk__in=ids).update(sent_at=timezone.now())
+    if ids:
+        _send(ids)
+
+
+def _send(ids: list[int]) -> None:
+    # Imported late: commands that find no worker start quicker without Celery.
+    from annotator.jobs.celery import run_job
+
+    try:
+        for job_id in ids:
+            run_job.apply_async((job_id,), retry=False)
+    except Exception as error:  # Each transport has errors of its own; `recover` sends again.
+        logger.warning("The broker cannot be reached (%s). Jobs wait until it is back.", error)
+
+
+def recover() -> None:
+    """Queue again the jobs whose worker died, or whose message never arrived."""
+    now = timezone.now()
+    abandoned = Job.objects.filter(state=State.RUNNING, beat_at__lt=now - JOB_SILENCE)
+    lost = Job.objects.filter(state=State.QUEUED, sent_at__lt=now - RESEND_AFTER)
+    if not (abandoned | lost).exists():
+        return
+    with write_transaction():
+        abandoned.filter(crashes__gte=MOST_CRASHES - 1).update(
+            state=State.FAILED,
+            message=(
+                f"Its worker stopped {MOST_CRASHES} times while doing it, perhaps out of memory."
+            ),
+        )
+        abandoned.update(state=State.QUEUED, sent_at=None, crashes=F("crashes") + 1)
+        lost.update(sent_at=None)
+
+
+def forget_worker(name: str, *, crashed: bool) -> None:
+    """For whoever saw the worker end: its job need not wait to be missed."""
+    with write_transaction():
+        Worker.objects.filter(name=name).delete()
+        its_jobs = Job.objects.filter(state=State.RUNNING, worker=name)
+        if crashed:
+            its_jobs.update(beat_at=timezone.now() - 2 * JOB_SILENCE)
+        else:
+            its_jobs.update(state=State.QUEUED, sent_at=None)
+
+
+def cancel(job: Job) -> None:
+    """A running job stops at its next report of progress."""
+    if (
+        not _with_its_run(job)
+        .filter(state__in=Job.ACTIVE)
+        .update(state=State.CANCELLED, message="")
+    ):
+        raise FiguraError("This job has already ended.")
+
+
+def retry(job: Job) -> None:
+    stopped = _with_its_run(job).filter(state__in=[State.FAILED, State.CANCELLED])
+    if not stopped.update(state=State.QUEUED, sent_at=None, crashes=0, message=""):
+        raise FiguraError("Only a job that failed or was cancelled can be tried again.")
+    dispatch_on_commit()
+
+
+def retry_failed_predictions() -> None:
+    """At start-up, when the model that they lacked may have arrived."""
+    failed = Job.objects.filter(run__current=True, state=State.FAILED)
+    failed.update(state=State.QUEUED, sent_at=None, crashes=0, message="")
+
+
+def _with_its_run(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(Q(run=job.run_id) if job.run_id else Q(pk=job.pk))

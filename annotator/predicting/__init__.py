@@ -1,0 +1,1 @@
+"""Running, tuning and retraining methods on a project's items."""

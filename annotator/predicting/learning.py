@@ -1,0 +1,126 @@
+"""Retraining and tuning methods on a project's gold."""
+
+from random import Random
+from typing import cast
+
+from django.db.models import F
+
+from annotator.jobs.kinds import Outcome
+from annotator.jobs.queueing import add_job
+from annotator.jobs.running import ensure_ours
+from annotator.ledger.case import Case
+from annotator.ledger.changing import is_teachable, writing
+from annotator.ledger.counting import STATES, read_counts
+from annotator.ledger.storage import load_cases
+from annotator.models import Item, Job, Project, Training
+from annotator.predicting.batches import (
+    held_out_predictions,
+    items_for,
+    record_resources,
+    store_predictions,
+)
+from annotator.predicting.loading import shipped_method
+from annotator.predicting.runs import current_run, start_run, usable_methods
+from classifier.errors import FiguraError
+from classifier.files.records import MODEL_LABELLED
+from classifier.items import Answer, Example
+from classifier.learning import FEWEST_EXAMPLES, try_learning
+from classifier.methods import Learner, find_method
+from classifier.progress import Progress
+
+MOST_EXAMPLES = 2000
+# Retraining waits for this many changes to gold, or for a tenth more of it.
+FEWEST_CHANGES = 10
+
+
+def start_learning(project: Project, method: str, *, in_background: bool = False) -> Job:
+    registration = find_method(project.task, method)
+    if not (registration.learns or registration.tunable):
+        raise FiguraError(f"The method “{method}” has nothing to learn or tune.")
+    title = f"{'Retrain' if registration.learns else 'Tune'} {method}"
+    return add_job(
+        project, "learn", title, lock="learn", priority=int(in_background), method=method
+    )
+
+
+def retrain_where_due() -> None:
+    for project in Project.objects.filter(untaught__gte=FEWEST_CHANGES, deleted_at=None):
+        teachable = sum(
+            total
+            for (state, origin, _, audit), total in read_counts(project, STATES)[STATES].items()
+            if state == Item.State.GOLD and origin != MODEL_LABELLED and not audit
+        )
+        is_due = teachable >= FEWEST_EXAMPLES and project.untaught >= teachable / 10
+        if not is_due or project.jobs.filter(kind="learn", state__in=Job.ACTIVE).exists():
+            continue
+        with writing(project):
+            # Every worker does this round: only the one that takes the count starts the job.
+            unclaimed = Project.objects.filter(pk=project.pk, untaught__gte=project.untaught)
+            if unclaimed.update(untaught=F("untaught") - project.untaught):
+                for method in usable_methods(project):
+                    if method.learns:
+                        start_learning(project, method.name, in_background=True)
+
+
+def learn(job: Job, progress: Progress) -> Outcome:
+    project, method = job.project, job.arguments["method"]
+    run = current_run(project, method)
+    if run is None:
+        raise FiguraError(f"The method “{method}” has not run in this project yet.")
+    cases = _teaching_cases(project)
+    examples = [
+        Example(item, Answer(case.verdict.label, case.verdict.words))
+        for case, item in zip(cases, items_for(run, cases), strict=True)
+    ]
+    progress("Scoring the current model", 0, 0)
+    unseen = [case for case in cases if method not in case.guesses]
+    late = dict(zip((case.id for case in unseen), held_out_predictions(run, unseen), strict=True))
+    current = [late.get(case.id) or case.guesses[method].prediction for case in cases]
+    trial = try_learning(
+        project.task, cast(Learner, shipped_method(run)), examples, current, progress
+    )
+
+    with writing(project):
+        ensure_ours(job)
+        if current_run(project, method) != run:
+            return Outcome("The method's settings changed meanwhile, so nothing was replaced.")
+        Training.objects.create(
+            project=project,
+            method=method,
+            examples=len(examples),
+            f_before=trial.before.f,
+            f_after=trial.after.f,
+            accepted=trial.parameters is not None,
+        )
+        if trial.parameters is not None:
+            verb = "Trained" if find_method(project.task, method).learns else "Tuned"
+            numbers = [case.number for case in cases]
+            successor = start_run(
+                project, method, f"{verb} on {len(cases):,} items", trial.parameters, numbers
+            )
+    if trial.parameters is not None:
+        record_resources(successor)
+        store_predictions(successor, cases, trial.held_out)
+
+    before, after = (
+        "undefined" if s.f is None else f"{s.f:.3f}" for s in (trial.before, trial.after)
+    )
+    verdict = "The current model stays" if trial.parameters is None else "The new model replaces it"
+    return Outcome(
+        f"On {len(cases):,} items, F is {before} now and {after} in cross-validation. {verdict}.",
+        {
+            "accepted": trial.parameters is not None,
+            "f_before": trial.before.f,
+            "f_after": trial.after.f,
+        },
+    )
+
+
+def _teaching_cases(project: Project) -> list[Case]:
+    items = Item.objects.filter(id__range=project.id_range).order_by("id")
+    gold = items.filter(state=Item.State.GOLD, audit=False).exclude(origin=MODEL_LABELLED)
+    ids = list(gold.values_list("id", flat=True))
+    ids = sorted(Random(project.seed).sample(ids, min(len(ids), MOST_EXAMPLES)))
+    # The same sentence with another target would teach the audit sample by the back door.
+    audited = set(items.filter(audit=True).values_list("text", flat=True))
+    return [case for case in load_cases(ids) if is_teachable(case) and case.text not in audited]

@@ -1,0 +1,126 @@
+"""Which runs a project has, and the jobs that make their predictions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from annotator.jobs.queueing import dispatch_on_commit
+from annotator.ledger.changing import note_untaught, writing
+from annotator.models import Job, Project, Run
+from classifier.errors import FiguraError
+from classifier.methods import Parameters, Registration, available_methods, find_method, methods_of
+
+ITEMS_PER_JOB = 500
+
+
+def inputs_of(project: Project) -> dict[str, Any]:
+    """What the project gives its methods. When this changes, their predictions are made anew."""
+    corpora = project.corpora.filter(ready=True).order_by("id").values_list("id", flat=True)
+    counts = Project.objects.values_list("counts_file", flat=True).get(pk=project.pk)
+    return {"corpora": list(corpora), "counts": counts}
+
+
+def usable_methods(project: Project) -> list[Registration]:
+    return available_methods(project.task, has_corpus=project.corpora.filter(ready=True).exists())
+
+
+def method_names(project: Project) -> list[str]:
+    """Ours, best first, and then those whose predictions were imported."""
+    names = set(project.runs.values_list("method", flat=True))
+    ours = [method.name for method in methods_of(project.task) if method.name in names]
+    return ours + sorted(names.difference(ours))
+
+
+def current_run(project: Project, method: str) -> Run | None:
+    return project.runs.filter(method=method, current=True).first()
+
+
+def predict_items(project: Project, numbers: range) -> None:
+    """Have every usable method predict these items. Use it inside `writing`."""
+    for method in usable_methods(project):
+        if run := current_run(project, method.name):
+            _add_jobs(run, numbers)
+        else:
+            start_run(project, method.name, "As shipped")
+
+
+def start_run(
+    project: Project,
+    method: str,
+    description: str,
+    parameters: Parameters | None = None,
+    taught: Sequence[int] = (),
+) -> Run:
+    """Replace the method's current run. Use it inside `writing`."""
+    _retire(project, method)
+    run = Run.objects.create(
+        project=project,
+        method=method,
+        description=description,
+        parameters=parameters or {},
+        threshold=(parameters or {}).get("threshold"),
+        taught=list(taught),
+        inputs=inputs_of(project),
+    )
+    _add_jobs(run, range(1, project.size + 1))
+    return run
+
+
+def rerun(
+    project: Project, method: str, *, threshold: float | None = None, reset: bool = False
+) -> Run:
+    """Predict every item again: with a threshold, as the method is shipped, or just as before."""
+    registration = find_method(project.task, method)
+    if registration not in usable_methods(project):
+        raise FiguraError(f"The method “{method}” needs a corpus. Add one on the Data page.")
+    if threshold is not None:
+        registration.check_threshold(threshold)
+    with writing(project):
+        run = None if reset else current_run(project, method)
+        parameters, taught = (run.parameters, run.taught) if run else ({}, [])
+        description = run.description if run else "As shipped"
+        if threshold is not None:
+            parameters, description = (
+                {**parameters, "threshold": threshold},
+                f"Threshold set to {threshold:g}",
+            )
+            if registration.tunable:
+                # The threshold was all that tuning had learned.
+                taught = []
+        return start_run(project, method, description, parameters, taught)
+
+
+def follow_inputs(project: Project) -> None:
+    """Call inside `writing`, after a corpus, count table or lexicon came or went."""
+    inputs, usable = inputs_of(project), usable_methods(project)
+    for method in methods_of(project.task):
+        run = current_run(project, method.name)
+        if method not in usable:
+            _retire(project, method.name)
+        elif run is None:
+            start_run(project, method.name, "As shipped")
+        elif run.inputs != inputs:
+            start_run(project, method.name, run.description, run.parameters, run.taught)
+            # The items that it was taught get new predictions only by cross-validation.
+            note_untaught(project, len(run.taught) if method.learns else 0)
+
+
+def _retire(project: Project, method: str) -> None:
+    project.jobs.filter(run__method=method).delete()
+    project.runs.filter(method=method, current=True).update(current=False)
+
+
+def _add_jobs(run: Run, numbers: range) -> None:
+    rank = [method.name for method in methods_of(run.project.task)].index(run.method)
+    Job.objects.bulk_create(
+        Job(
+            project=run.project,
+            run=run,
+            kind="predict",
+            title=f"Predict with {run.method}",
+            # Each method starts at the head of the queue, and the default one goes first.
+            priority=2 + first + rank,
+            arguments={"first": first, "last": min(first + ITEMS_PER_JOB, numbers.stop) - 1},
+        )
+        for first in numbers[::ITEMS_PER_JOB]
+    )
+    dispatch_on_commit()

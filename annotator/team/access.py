@@ -1,0 +1,58 @@
+"""Who may do what: 404 for an outsider, 403 for a member without the right."""
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404
+
+from annotator.models import Member, Project, Role
+from annotator.team.members import admit
+
+
+def member_for(user: User, project_id: int, role: Role = Role.ANNOTATOR) -> Member:
+    """The site's admins are admins of every project."""
+    members = Member.objects.select_related("project").filter(project=project_id, user=user)
+    member = next(iter(members), None)
+    if user.is_superuser and not (member and member.is_admin):
+        project = Project.objects.filter(pk=project_id).first()
+        member = admit(project, user, Role.ADMIN) if project else None
+    if not member or not member.role or member.project.deleted_at:
+        raise Http404("There is no such project.")
+    if not member.has(role):
+        raise PermissionDenied(f"This needs the {role} role, and yours is {member.role}.")
+    return member
+
+
+def projects_of(user: User) -> QuerySet[Project]:
+    projects = Project.objects.filter(deleted_at=None).order_by("name")
+    return (
+        projects
+        if user.is_superuser
+        else projects.filter(members__user=user, members__role__in=Role.values)
+    )
+
+
+def deleted_projects_of(user: User) -> QuerySet[Project]:
+    projects = Project.objects.exclude(deleted_at=None).order_by("name")
+    return (
+        projects
+        if user.is_superuser
+        else projects.filter(members__user=user, members__role=Role.ADMIN)
+    )
+
+
+def may_create_projects(user: User) -> bool:
+    return user.is_superuser or user.memberships.filter(role=Role.ADMIN).exists()
+
+
+def may_reset_password(admin: User, user: User) -> bool:
+    """Only if signing in as the user would show the admin nothing that they cannot already see."""
+    if admin.is_superuser:
+        return True
+    run_by_admin = admin.memberships.filter(role=Role.ADMIN).values("project")
+    theirs = user.memberships.exclude(role="")
+    return (
+        not user.is_superuser
+        and theirs.exists()
+        and not theirs.exclude(project__in=run_by_admin).exists()
+    )
