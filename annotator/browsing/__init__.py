@@ -1,0 +1,1 @@
+"""Searching and filtering a project's items."""

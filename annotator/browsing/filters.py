@@ -1,0 +1,198 @@
+"""A selection of a project's items, spelled as a query string."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, Self
+
+from django import forms
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
+from django.http import QueryDict
+
+from annotator.ledger.case import RELATION_TYPES
+from annotator.ledger.log import ANSWER, RULING, SKIP
+from annotator.ledger.search import Phrase, column_term, parse_query
+from annotator.models import Decision, Item, Project
+from annotator.models.projects import FEW_ITEMS, ITEMS_PER_PROJECT
+from annotator.predicting.runs import method_names
+from classifier.errors import FiguraError
+from classifier.files.records import ADJUDICATED, AGREED, ORIGINS
+from classifier.tasks import IDIOMS
+
+COLUMN_PREFIX = "column."
+ABSTAINED = "abstained"
+
+
+def _predicted(**conditions: Any) -> Q:
+    return Q(**{f"predictions__{name}": value for name, value in conditions.items()})
+
+
+_NOT_IDIOM = ["colloquial", "stereotype", "proverb", "none"]
+IDIOM_ERRORS = {
+    "missed": _predicted(gold="idiom", label__in=["", *_NOT_IDIOM]),
+    "spurious": _predicted(gold__in=_NOT_IDIOM, label="idiom"),
+    **{f"{side} boundary": _predicted(boundary=side) for side in ("left", "right")},
+    "both boundaries": _predicted(boundary="both"),
+    "inside": _predicted(boundary="inside"),
+}
+METAPHOR_ERRORS = {
+    "missed": _predicted(gold__in=["live", "metaphor"], label__in=["", "normal", "literal"])
+    | _predicted(gold="dead", label__in=["", "literal"]),
+    "spurious": _predicted(gold="literal", label__in=["live", "dead", "metaphor"]),
+    "wrong age": _predicted(gold="live", label="dead") | _predicted(gold="dead", label="live"),
+}
+
+
+def _same(names: Iterable[str]) -> dict[str, str]:
+    return {name: name for name in names}
+
+
+class Filters(forms.Form):
+    q = forms.CharField(max_length=200, required=False)
+    marker = forms.CharField(max_length=100, required=False)
+    person = forms.CharField(max_length=150, required=False)
+    skipped_by = forms.CharField(max_length=150, required=False)
+    column = forms.CharField(max_length=200, required=False)
+    value = forms.CharField(max_length=200, required=False)
+    numbers = forms.RegexField(r"^\d{1,9}(,\d{1,9}){0,999}$", required=False)
+
+    def __init__(self, project: Project, query: QueryDict) -> None:
+        super().__init__(query)
+        self.project, task = project, project.task
+        self.error_kinds = IDIOM_ERRORS if task is IDIOMS else METAPHOR_ERRORS
+        predicted = [*task.file_labels, *["normal"] * (task is not IDIOMS), ABSTAINED]
+        self.choices = {
+            "state": ("State", _same(["open", "gold", "disputed", "skipped", "unusable"])),
+            "label": ("Gold label", _same(task.file_labels)),
+            "origin": ("Gold origin", _same(ORIGINS)),
+            "method": ("Method", _same(self.methods)),
+            "predicted": ("Prediction", _same(predicted)),
+            "error": ("Error", _same(self.error_kinds)),
+            "relation": ("Relation", {} if task is IDIOMS else RELATION_TYPES),
+            "flagged": ("Flagged", _same(["yes", "no"])),
+            "audit": ("Audit sample", _same(["yes", "no"])),
+        }
+        for name, (_, options) in self.choices.items():
+            self.fields[name] = forms.ChoiceField(choices=options, required=False)
+
+    @classmethod
+    def parse(cls, project: Project, query: QueryDict) -> Self:
+        filters = cls(project, query)
+        if not filters.is_valid():
+            name, errors = next(iter(filters.errors.items()))
+            raise FiguraError(f"The filter “{name}” is not valid. {errors[0]}")
+        return filters
+
+    @classmethod
+    def parse_exactly(cls, project: Project, query_string: str) -> Self:
+        """For what changes or exports items, where a mistyped name must not select them all."""
+        query = QueryDict(query_string)
+        filters = cls.parse(project, query)
+        for name in query:
+            if name not in filters.fields and not name.startswith(COLUMN_PREFIX):
+                raise FiguraError(
+                    f"There is no filter “{name}”. Choose from: {', '.join(filters.fields)}."
+                )
+        return filters
+
+    @cached_property
+    def methods(self) -> list[str]:
+        return method_names(self.project)
+
+    @cached_property
+    def chosen(self) -> dict[str, str]:
+        chosen = {name: value for name, value in self.cleaned_data.items() if value}
+        chosen |= {
+            name: self.data[name]
+            for name in self.data
+            if name.startswith(COLUMN_PREFIX) and self.data[name]
+        }
+        column, value = chosen.pop("column", ""), chosen.pop("value", "")
+        return chosen | ({COLUMN_PREFIX + column: value} if column and value else {})
+
+    @property
+    def query_string(self) -> str:
+        query = QueryDict(mutable=True)
+        query.update(self.chosen)
+        return query.urlencode()
+
+    @property
+    def shown_method(self) -> str:
+        return self.chosen.get("method") or self.project.method or next(iter(self.methods), "")
+
+    @property
+    def is_by_prediction(self) -> bool:
+        return not self.chosen.keys().isdisjoint({"predicted", "error", "relation"})
+
+    @cached_property
+    def phrases(self) -> list[Phrase]:
+        return parse_query(self.chosen.get("q", ""))
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.ids(0, FEW_ITEMS + 1)) <= FEW_ITEMS
+
+    def ids(self, after: int, limit: int) -> list[int]:
+        """The selected items' ids, in import order, from the one after this number."""
+        project, chosen = self.project, self.chosen
+        if "q" in chosen and not self.phrases:
+            return []
+        span = project.item_id(min(after, ITEMS_PER_PROJECT - 2) + 1), project.id_range[1]
+        items = self._by_people(self._by_state(Item.objects.filter(id__range=span)))
+        # Ordering by the table whose index holds the condition lets the database stop at the limit.
+        order = "annotator_item.id"
+        if self.is_by_prediction:
+            items, order = self._by_prediction(items), "annotator_prediction.item_id"
+        columns = [
+            Phrase((column_term(name.removeprefix(COLUMN_PREFIX), value),))
+            for name, value in chosen.items()
+            if name.startswith(COLUMN_PREFIX)
+        ]
+        if phrases := self.phrases + columns:
+            items, order = items.filter(search__document__matches=phrases), "annotator_search.rowid"
+        return list(items.order_by(RawSQL(order, []).asc()).values_list("id", flat=True)[:limit])
+
+    def _by_state(self, items: QuerySet[Item]) -> QuerySet[Item]:
+        chosen = self.chosen
+        items = items.filter(
+            **{name: chosen[name] for name in ("label", "origin", "marker") if name in chosen}
+        )
+        items = items.filter(
+            **{name: chosen[name] == "yes" for name in ("flagged", "audit") if name in chosen}
+        )
+        if "numbers" in chosen:
+            items = items.filter(
+                id__in=[self.project.item_id(int(n)) for n in re.findall(r"\d+", chosen["numbers"])]
+            )
+        if state := chosen.get("state"):
+            return items.filter(skipped=True) if state == "skipped" else items.filter(state=state)
+        return items.exclude(state=Item.State.WITHDRAWN)
+
+    def _by_people(self, items: QuerySet[Item]) -> QuerySet[Item]:
+        if name := self.chosen.get("person"):
+            items = items.filter(id__in=self._standing(name, [ANSWER, RULING]))
+        if name := self.chosen.get("skipped_by"):
+            skipped = items.filter(id__in=self._standing(name, [SKIP]), wanted__gt=0)
+            items = skipped.exclude(id__in=self._standing(name, [ANSWER, RULING]))
+        return items
+
+    def _standing(self, name: str, kinds: list[str]) -> QuerySet[Decision, Any]:
+        undone = Decision.objects.filter(item=OuterRef("item"), undoes=OuterRef("token"))
+        own = Decision.objects.filter(
+            member__project=self.project, member__name=name, kind__in=kinds
+        )
+        return own.exclude(Exists(undone)).values("item")
+
+    def _by_prediction(self, items: QuerySet[Item]) -> QuerySet[Item]:
+        chosen, condition = self.chosen, _predicted(method=self.shown_method)
+        if label := chosen.get("predicted"):
+            condition &= _predicted(label="" if label == ABSTAINED else label)
+        if "error" in chosen:
+            condition &= self.error_kinds[chosen["error"]]
+        if "relation" in chosen:
+            condition &= _predicted(relations__contains=chosen["relation"])
+        # `Case.is_blind` in SQL: matching a filter would give an audit item's prediction away.
+        return items.filter(
+            condition, Q(audit=False) | Q(origin__in=[AGREED, ADJUDICATED], wanted=0)
+        )

@@ -1,0 +1,131 @@
+"""Writing a consistent snapshot of a project to a file that is kept."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import BinaryIO
+
+from django.utils import timezone
+from django.utils.text import slugify
+
+from annotator.browsing.filters import Filters
+from annotator.database import snapshot
+from annotator.exporting.records import full_record, gold_record, selected_cases
+from annotator.figures.report import report_of
+from annotator.figures.tables import summary_tables
+from annotator.jobs.kinds import Outcome
+from annotator.jobs.queueing import add_job
+from annotator.models import Export, Job, Project
+from annotator.reviewing.cards import member_names
+from annotator.team.projects import guideline_of
+from classifier.errors import FiguraError
+from classifier.files.records import Dataset, Record
+from classifier.files.writing import WRITERS, write
+from classifier.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    format: str = "jsonl"
+    filters: str = ""
+    gold_only: bool = False
+    """Only the items that have gold, and without decisions or predictions."""
+    pseudonyms: bool | None = None
+    """By default, as the format prefers."""
+
+
+def formats_of(project: Project) -> dict[str, str]:
+    return {
+        name: writer.title for name, writer in WRITERS.items() if project.task_name in writer.tasks
+    }
+
+
+def checked_filters(project: Project, options: ExportOptions) -> Filters:
+    if options.format not in formats_of(project):
+        names = ", ".join(formats_of(project))
+        raise FiguraError(f"“{project}” has no format “{options.format}”. Choose from: {names}.")
+    return Filters.parse_exactly(project, options.filters)
+
+
+def start_export(project: Project, options: ExportOptions) -> Job:
+    checked_filters(project, options)
+    return add_job(
+        project, "export", f"Export as {WRITERS[options.format].title}", options=asdict(options)
+    )
+
+
+def export(job: Job, progress: Progress) -> Outcome:
+    kept = make_export(job.project, ExportOptions(**job.arguments["options"]), progress)
+    return Outcome("\n".join([f"Exported {kept.items:,} items.", *kept.notes]), {"export": kept.pk})
+
+
+def make_export(project: Project, options: ExportOptions, progress: Progress = silent) -> Export:
+    checked_filters(project, options)
+    name = f"{slugify(project.name, allow_unicode=True) or 'figura'}-{timezone.now():%Y%m%d-%H%M%S}"
+    kept = Export(
+        project=project,
+        file_name=name + WRITERS[options.format].suffix,
+        stored_as=secrets.token_hex(16),
+        format=options.format,
+        options=asdict(options),
+    )
+    kept.path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with kept.path.open("w+b") as file:
+            _write(kept, options, file, progress)
+            kept.size = file.seek(0, 2)
+            file.seek(0)
+            kept.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        kept.save()
+    except BaseException:
+        kept.path.unlink(missing_ok=True)
+        raise
+    return kept
+
+
+def _write(kept: Export, options: ExportOptions, file: BinaryIO, progress: Progress) -> None:
+    project = kept.project
+    with snapshot():
+        project.refresh_from_db()
+        names = member_names(project)
+        if (
+            WRITERS[options.format].pseudonymous
+            if options.pseudonyms is None
+            else options.pseudonyms
+        ):
+            names = {member: f"annotator-{place}" for place, member in enumerate(sorted(names), 1)}
+
+        def records() -> Iterator[Record]:
+            kept.items = 0
+            for case in selected_cases(checked_filters(project, options)):
+                if not options.gold_only or case.verdict.gold:
+                    kept.items += 1
+                    if not kept.items % 2000:
+                        progress("Writing", case.number, project.size)
+                    yield gold_record(case) if options.gold_only else full_record(case, names)
+
+        kept.notes = write(options.format, records(), file, _dataset(project, options))
+
+
+def _dataset(project: Project, options: ExportOptions) -> Dataset:
+    tables = summary_tables(report_of(project))
+    summary = "These figures describe the whole project.\n\n" + "\n\n".join(
+        t.as_markdown() for t in tables
+    )
+    guideline = guideline_of(project).text
+    return Dataset(
+        project.name,
+        project.task_name,
+        project.language,
+        options.gold_only,
+        project.seed,
+        guideline,
+        summary,
+    )
+
+
+def delete_export(kept: Export) -> None:
+    path = kept.path
+    kept.delete()
+    path.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Progress, precision, recall and agreement, read from the running counts."""

@@ -1,0 +1,116 @@
+"""Charts, as the numbers that the SVG templates draw."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from annotator.figures.accuracy import Curve
+from annotator.figures.report import Report
+from annotator.figures.tables import scores_of
+
+# The plot's box inside a line chart of 440 by 270.
+LEFT, TOP, WIDTH, HEIGHT = 48, 12, 376, 212
+QUARTERS = (0, 0.25, 0.5, 0.75, 1)
+
+
+@dataclass(frozen=True)
+class Chart:
+    key: str
+    title: str
+    template: str
+    shapes: dict[str, Any] = field(default_factory=dict)
+    note: str = ""
+
+    def svg(self) -> str:
+        return render_to_string(f"charts/{self.template}.svg", {"title": self.title, **self.shapes})
+
+
+def interval_chart(report: Report, sample: str) -> Chart:
+    """A row for each method, and a panel each for precision, recall and F."""
+    scores, left, width, gap, row = scores_of(report, sample, report.view.key), 130, 240, 40, 26
+    measures = {"precision": "Precision", "recall": "Recall", "f": "F"}
+    panels, marks = [], []
+    for place, (measure, name) in enumerate(measures.items()):
+        start = left + place * (width + gap)
+        panels.append(
+            {
+                "name": name,
+                "x": start,
+                "ticks": [(start + round(t * width), f"{t:g}") for t in QUARTERS],
+            }
+        )
+        for line, score in enumerate(scores.values()):
+            value, interval = getattr(score, measure), getattr(score, f"{measure}_interval")
+            if interval:
+                x, low, high = (start + round(share * width) for share in (value, *interval))
+                marks.append((x, 42 + line * row, low, high, f"{value:.3f}"))
+    bottom = 32 + len(scores) * row
+    rows = [(46 + line * row, name[:18]) for line, name in enumerate(scores)]
+    shapes = {
+        "panels": panels,
+        "marks": marks,
+        "rows": rows,
+        "bottom": bottom,
+        "height": bottom + 22,
+    }
+    return Chart(
+        f"intervals-{sample}", report.view.title, "intervals", shapes, "Bars are 95% intervals."
+    )
+
+
+def curve_chart(curve: Curve) -> Chart:
+    points = [
+        (*_at(recall, precision), t, precision, recall, f)
+        for t, precision, recall, f in curve.points
+    ]
+    now = min(points, key=lambda point: abs(point[2] - (curve.threshold or 0.5)))
+    shapes = {
+        **_axes("Recall", "Precision", [f"{t:g}" for t in QUARTERS]),
+        "line": " ".join(f"{x},{y}" for x, y, *_ in points),
+        "baseline": _at(0, curve.always_live.precision or 0)[1],
+        "handle": now[:2],
+        "points": [[round(number, 3) for number in point] for point in points],
+        "threshold": now[2],
+        "method": curve.method,
+    }
+    note = (
+        f"{curve.view.title}, without the audit sample. The dashed line is always answering live."
+    )
+    return Chart(
+        f"curve-{curve.method}",
+        f"{curve.method}: precision and recall by threshold",
+        "line",
+        shapes,
+        note,
+    )
+
+
+def learning_chart(report: Report, method: str) -> Chart | None:
+    """The F of whichever model was in use after each try at learning."""
+    tries = [
+        (each["examples"], f)
+        for each in report.trainings
+        if each["method"] == method
+        and (f := each["f_after" if each["accepted"] else "f_before"]) is not None
+    ]
+    if not tries:
+        return None
+    most = -(-max(examples for examples, _ in tries) // 20) * 20
+    dots = [_at(examples / most, f) for examples, f in tries]
+    shapes = {
+        **_axes("Gold items to learn from", "F", [f"{round(t * most):,}" for t in QUARTERS]),
+        "line": " ".join(f"{x},{y}" for x, y in dots),
+        "dots": dots,
+    }
+    note = "Each point is scored on items that its model never learned from."
+    return Chart(f"learning-{method}", f"{method}: F as decisions accumulate", "line", shapes, note)
+
+
+def _at(across: float, up: float) -> tuple[int, int]:
+    return LEFT + round(across * WIDTH), TOP + round((1 - up) * HEIGHT)
+
+
+def _axes(x_name: str, y_name: str, x_labels: list[str]) -> dict[str, Any]:
+    ticks = [(*_at(t, t), x_label, f"{t:g}") for t, x_label in zip(QUARTERS, x_labels, strict=True)]
+    return {"x_name": x_name, "y_name": y_name, "ticks": ticks}

@@ -1,0 +1,85 @@
+"""Which tables and charts each tab of the dashboard shows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from annotator.figures import charts, tables
+from annotator.figures.accuracy import ALL, AUDIT, breakdown_of
+from annotator.figures.charts import Chart
+from annotator.figures.report import Report, report_of
+from annotator.figures.table import Table
+from annotator.models import Member
+from classifier.scoring import ALWAYS_LIVE
+from classifier.tasks import IDIOMS
+
+TABS = {"methods": "Methods", "agreement": "Agreement", "columns": "By column"}
+
+
+@dataclass
+class Dashboard:
+    report: Report
+    tab: str
+    sample: str
+    wide: list[Table | Chart] = field(default_factory=list)
+    narrow: list[Table | Chart] = field(default_factory=list)
+    method: str = ""
+    column: str = ""
+    columns: list[str] = field(default_factory=list)
+
+    @property
+    def methods(self) -> list[str]:
+        return [name for name in self.report.methods if name != ALWAYS_LIVE]
+
+    def find(self, key: str) -> Table | Chart | None:
+        return next((figure for figure in self.wide + self.narrow if figure.key == key), None)
+
+
+def dashboard_for(member: Member, choices: Mapping[str, str], *, whole: bool = False) -> Dashboard:
+    """Long tables are cut short unless they are wanted `whole`, for a download."""
+    tab = choices["tab"] if choices.get("tab") in TABS else "methods"
+    with_people = tab == "agreement" and member.is_reviewer
+    report = report_of(
+        member.project, choices.get("origin", ""), choices.get("view", ""), with_people=with_people
+    )
+    board = Dashboard(report, tab, AUDIT if choices.get("sample") == AUDIT else ALL)
+    if tab == "agreement":
+        board.narrow += tables.agreement_tables(report)
+    elif tab == "columns":
+        breakdown = breakdown_of(member.project, report.view)
+        board.columns = list(breakdown)
+        if breakdown:
+            board.column = (
+                choices["column"] if choices.get("column") in breakdown else board.columns[0]
+            )
+            values = breakdown[board.column]
+            table = tables.breakdown_table(
+                report, board.column, values if whole else values[: tables.VALUES_LISTED]
+            )
+            more = f" These are the commonest of {len(values):,}; the downloads hold all." * (
+                len(table.rows) < len(values)
+            )
+            board.wide.append(replace(table, note=table.note + more))
+    elif board.methods:
+        wished = choices.get("method") or member.project.method
+        board.method = wished if wished in board.methods else board.methods[0]
+        _add_methods(board)
+    return board
+
+
+def _add_methods(board: Dashboard) -> None:
+    report, sample, method = board.report, board.sample, board.method
+    board.wide += [charts.interval_chart(report, sample)]
+    board.wide += [tables.sample_table(report, each, report.view) for each in (ALL, AUDIT)]
+    board.narrow += [
+        tables.confusion_table(report, sample, method),
+        tables.facet_table(report, sample, method),
+    ]
+    board.narrow += [
+        charts.curve_chart(curve)
+        for curve in report.curves
+        if curve.method == method and curve.points
+    ]
+    if learning := charts.learning_chart(report, method):
+        board.narrow.append(learning)
+    if report.task == IDIOMS.name:
+        board.narrow += [*tables.idiom_tables(report, sample), tables.marker_table(report)]

@@ -1,0 +1,94 @@
+"""All of a project's figures. The dashboard, the API and `figura report` show this one value."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from annotator.database import snapshot
+from annotator.figures.accuracy import Accuracy, Curve, accuracies_of, curves_of
+from annotator.figures.agreement import Agreement, agreement_of
+from annotator.figures.progress import Pace, Standing, pace_of, standing_of
+from annotator.ledger.counting import MARKERS, PEOPLE, read_counts
+from annotator.models import Project
+from annotator.reviewing.cards import member_names
+from classifier.errors import FiguraError
+from classifier.files.records import ORIGINS
+from classifier.scoring import View
+from classifier.tasks import IDIOMS, UNUSABLE
+
+TRAININGS_SHOWN = 60
+
+
+@dataclass(frozen=True)
+class MarkerFigures:
+    """A row of the idiom paper's Table 1."""
+
+    name: str
+    snippets: int
+    reviewed: int
+    idioms: int
+
+
+@dataclass(frozen=True)
+class Report(Standing):
+    project: str
+    task: str
+    language: str
+    origin: str
+    """The methods' figures are on gold of this origin, or on all gold."""
+    pace: Pace
+    views: tuple[View, ...]
+    view: View
+    methods: dict[str, dict[str, Accuracy]]
+    curves: list[Curve]
+    markers: list[MarkerFigures]
+    trainings: list[dict[str, Any]]
+    agreement: Agreement
+    people: dict[str, int]
+    """How many items each has decided."""
+
+
+def report_of(
+    project: Project, origin: str = "", view: str = "", *, with_people: bool = False
+) -> Report:
+    if origin not in ("", *ORIGINS):
+        raise FiguraError(
+            f"“{origin}” is not an origin of gold. Choose from: {', '.join(ORIGINS)}."
+        )
+    with snapshot():
+        standing, accuracies = standing_of(project), accuracies_of(project, origin, view)
+        trainings = project.trainings.order_by("-id").values(
+            "method", "examples", "f_before", "f_after", "accepted"
+        )
+        return Report(
+            **vars(standing),
+            **vars(accuracies),
+            project=project.name,
+            task=project.task_name,
+            language=project.language,
+            origin=origin,
+            pace=pace_of(project, standing.wanted),
+            curves=curves_of(project, accuracies.view, origin),
+            markers=_markers(project) if project.task is IDIOMS else [],
+            trainings=[dict(training) for training in trainings[:TRAININGS_SHOWN]][::-1],
+            agreement=agreement_of(project, with_pairs=with_people),
+            people=_people(project) if with_people else {},
+        )
+
+
+def _markers(project: Project) -> list[MarkerFigures]:
+    labels = {name: Counter[str]() for name in project.markers}
+    for (name, label), total in read_counts(project, MARKERS)[MARKERS].items():
+        labels.setdefault(name, Counter())[label] += total
+    return [
+        MarkerFigures(name, own.total(), own.total() - own[""] - own[UNUSABLE], own["idiom"])
+        for name, own in sorted(labels.items(), key=lambda pair: (-pair[1].total(), pair[0]))
+    ]
+
+
+def _people(project: Project) -> dict[str, int]:
+    names = member_names(project)
+    totals = Counter(
+        {names[member]: total for (member,), total in read_counts(project, PEOPLE)[PEOPLE].items()}
+    )
+    return dict(totals.most_common())

@@ -1,0 +1,121 @@
+"""A table of figures, and its spellings as CSV, LaTeX and Markdown."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from classifier.files.formats.delimited import _guard_formulas
+from classifier.scoring import Interval
+
+_LATEX_WORDS = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+_LATEX_SIGNS = {"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "]": "{]}", "–": "--"}
+_LATEX = str.maketrans(
+    {**{sign: f"\\{sign}" for sign in "&%$#_{}"}, **_LATEX_WORDS, **_LATEX_SIGNS}
+)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float | None
+    interval: Interval | None
+
+
+@dataclass(frozen=True)
+class Linked:
+    """A cell that opens the items behind it."""
+
+    value: str | int
+    filters: dict[str, str] = field(default_factory=dict)
+    shade: int = 0
+    """From 0 to 4, for a matrix."""
+
+
+Cell = str | int | float | Estimate | Linked | None
+
+
+def spell(cell: Cell) -> str:
+    match cell:
+        case None:
+            return "undefined"
+        case Estimate(value, (low, high)):
+            return f"{value:.3f} [{low:.2f}, {high:.2f}]"
+        case Estimate(value) | Linked(value):
+            return spell(value)
+        case float():
+            return f"{cell:.3f}"
+        case int():
+            return f"{cell:,}"
+    return str(cell)
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first column names the row, and the others hold numbers."""
+
+    key: str
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+
+    def as_csv(self) -> str:
+        """An estimate takes three columns: its value and its interval's ends."""
+        out = io.StringIO()
+        first = self.rows[0] if self.rows else [None] * len(self.columns)
+        ends = [("", " low", " high") if isinstance(cell, Estimate) else ("",) for cell in first]
+        header = [name + end for name, own in zip(self.columns, ends, strict=True) for end in own]
+        rows: list[Sequence[str | float]] = [
+            [value for cell in row for value in _csv_values(cell)] for row in (header, *self.rows)
+        ]
+        _guard_formulas(rows)
+        csv.writer(out).writerows(rows)
+        return out.getvalue()
+
+    def as_latex(self) -> str:
+        header, *rows = (
+            "  " + " & ".join(spell(cell).translate(_LATEX) for cell in row) + r" \\"
+            for row in (self.columns, *self.rows)
+        )
+        return "\n".join(
+            [
+                r"% Needs \usepackage{booktabs}",
+                r"\begin{table}",
+                r"\centering",
+                rf"\begin{{tabular}}{{l{'r' * (len(self.columns) - 1)}}}",
+                *[r"  \toprule", header, r"  \midrule", *rows, r"  \bottomrule"],
+                r"\end{tabular}",
+                rf"\caption{{{f'{self.title}. {self.note}'.strip().translate(_LATEX)}}}",
+                "\\end{table}\n",
+            ]
+        )
+
+    def as_markdown(self) -> str:
+        """Padded, so that it also reads well in a terminal."""
+        lines = [
+            [re.sub(r"([|<\\])", r"\\\1", " ".join(spell(c).split())) for c in row]
+            for row in (self.columns, *self.rows)
+        ]
+        first, *others = (max(3, *map(len, column)) for column in zip(*lines, strict=True))
+        lines.insert(1, ["-" * first, *("-" * (width - 1) + ":" for width in others)])
+        body = (
+            "| " + " | ".join([name.ljust(first), *map(str.rjust, cells, others)]) + " |"
+            for name, *cells in lines
+        )
+        return "\n".join([f"### {self.title}", "", *body, *(["", self.note] if self.note else [])])
+
+
+def _csv_values(cell: Cell) -> list[str | float]:
+    match cell:
+        case Estimate(value, interval):
+            return [
+                plain
+                for part in (value, *(interval or (None, None)))
+                for plain in _csv_values(part)
+            ]
+        case Linked(value):
+            return _csv_values(value)
+        case int() | float():
+            return [round(cell, 4)]
+    return [spell(cell)]

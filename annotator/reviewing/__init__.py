@@ -1,0 +1,1 @@
+"""What a person is shown next, and what becomes of their answer."""

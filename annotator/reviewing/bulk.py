@@ -1,0 +1,117 @@
+"""Labelling many items by one action, and taking that back."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from django.db.models import F
+from django.http import QueryDict
+
+from annotator.browsing.filters import Filters
+from annotator.database import batches
+from annotator.jobs.kinds import Outcome
+from annotator.jobs.queueing import add_job
+from annotator.jobs.running import remember
+from annotator.ledger.case import Case
+from annotator.ledger.changing import BATCH, changing, writing
+from annotator.ledger.log import UNDO, Row
+from annotator.ledger.settling import suggesting_method
+from annotator.models import Bulk, Job, Member, Project
+from annotator.reviewing.decisions import kind_of
+from classifier.errors import FiguraError
+from classifier.items import Answer
+from classifier.progress import Progress
+
+AS_SUGGESTED = "suggested"
+
+
+def bulk_labels(project: Project) -> list[str]:
+    """An idiom needs its own words in each item, so it can only be accepted as suggested."""
+    return [*(label for label in project.task.labels if label != "idiom"), AS_SUGGESTED]
+
+
+def start_bulk(member: Member, filters: Filters, label: str) -> Job:
+    project = member.project
+    if label not in bulk_labels(project):
+        raise FiguraError(f"Choose a label from: {', '.join(bulk_labels(project))}.")
+    with writing(project):
+        bulk = Bulk.objects.create(member=member, label=label)
+        # The items of later imports are no part of what the reviewer saw.
+        selection = {"filters": filters.query_string, "after": 0, "last": project.size}
+        return add_job(
+            project, "bulk", f"Label as {label}", lock="bulk", priority=0, bulk=bulk.pk, **selection
+        )
+
+
+def label_selection(job: Job, progress: Progress) -> Outcome:
+    project, bulk = job.project, Bulk.objects.get(pk=job.arguments["bulk"])
+    filters = Filters.parse(project, QueryDict(job.arguments["filters"]))
+
+    def answer_for(case: Case) -> Answer | None:
+        if bulk.label != AS_SUGGESTED:
+            return Answer(bulk.label)
+        guess = case.guesses.get(suggesting_method(project, case) or "")
+        return (
+            Answer(guess.label, guess.words)
+            if guess and guess.label in project.task.labels
+            else None
+        )
+
+    last = job.arguments["last"]
+    while ids := [
+        i for i in filters.ids(job.arguments["after"], BATCH) if i <= project.item_id(last)
+    ]:
+        progress("Labelling", job.arguments["after"], last)
+        with writing(project):
+            decide_in_bulk(bulk, ids, answer_for)
+            remember(job, after=ids[-1] - project.item_id(0))
+    bulk.refresh_from_db()
+    message = (
+        f"Labelled {bulk.count:,} item{'s' * (bulk.count != 1)}. Undecided audit items take no bulk"
+        " label."
+    )
+    return Outcome(message, {"bulk": bulk.pk, "labelled": bulk.count})
+
+
+def decide_in_bulk(
+    bulk: Bulk, ids: Sequence[int], answer_for: Callable[[Case], Answer | None]
+) -> None:
+    """Each item gets a decision of its own. Use it inside `writing`."""
+    member, project, count = bulk.member, bulk.member.project, 0
+    shared = Row(
+        "", member.pk, at=round(time.time(), 3), assisted=True, in_bulk=True, bulk_id=bulk.pk
+    )
+    with changing(project, ids) as cases:
+        for case in cases:
+            if not case.is_blind and (answer := answer_for(case)):
+                kind, version = kind_of(member, case, answer), project.guideline_version
+                case.record(
+                    shared._replace(
+                        kind=kind, label=answer.label, words=answer.words, guideline=version
+                    )
+                )
+                count += 1
+    Bulk.objects.filter(pk=bulk.pk).update(count=F("count") + count)
+
+
+def start_bulk_undo(bulk: Bulk) -> Job:
+    if bulk.undone:
+        raise FiguraError("This bulk action has already been undone.")
+    return add_job(bulk.member.project, "bulk-undo", f"Undo {bulk}", lock="bulk", bulk=bulk.pk)
+
+
+def undo_bulk(job: Job, progress: Progress) -> Outcome:
+    project, bulk = job.project, Bulk.objects.get(pk=job.arguments["bulk"])
+    ids = sorted(set(bulk.decisions.values_list("item", flat=True)))
+    for place, batch in enumerate(batches(ids, BATCH)):
+        progress("Undoing", place * BATCH, len(ids))
+        with writing(project), changing(project, batch) as cases:
+            for case in cases:
+                for row in case.standing:
+                    if row.bulk_id == bulk.pk:
+                        case.record(
+                            Row(
+                                UNDO, bulk.member_id, at=time.time(), in_bulk=True, undoes=row.token
+                            )
+                        )
+    Bulk.objects.filter(pk=bulk.pk).update(undone=True)
+    return Outcome(f"Took back {len(ids):,} decision{'s' * (len(ids) != 1)}.", {"undone": len(ids)})

@@ -1,0 +1,151 @@
+"""An item as one person may see it while reviewing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Self
+
+from django.core.exceptions import PermissionDenied
+
+from annotator.ledger.case import Case
+from annotator.ledger.gold import OPEN
+from annotator.ledger.log import FILE_LABEL, RULING, SKIP, Row, latest_answers
+from annotator.ledger.settling import suggesting_method
+from annotator.ledger.storage import load_cases, load_evidence
+from annotator.models import Member, Project
+from annotator.reviewing.decisions import ensure_present, existing_id, last_seen, shows_suggestion
+from classifier.idioms.snippets import snippet_span
+from classifier.items import Reason
+from classifier.tasks import IDIOMS
+from classifier.text import Span, Words, word_spans
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    method: str
+    label: str | None
+    score: float | None
+    novelty: float | None
+    words: Words
+    evidence: tuple[Reason, ...]
+
+    @classmethod
+    def of(
+        cls, case: Case, method: str, evidence: Mapping[tuple[int, str], tuple[Reason, ...]]
+    ) -> Self:
+        guess = case.guesses[method]
+        reasons = evidence.get((case.id, method), ())
+        return cls(method, guess.label or None, guess.score, guess.novelty, guess.words, reasons)
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """A row of the log, for people to read."""
+
+    kind: str
+    by: str
+    label: str
+    words: Words
+    sense: str
+    borderline: bool
+    flagged: bool
+    note: str
+    at: datetime | None
+
+    @classmethod
+    def of(cls, row: Row, names: Mapping[int, str]) -> Self:
+        by = names[row.member_id] if row.member_id else row.origin or "import"
+        at = None if row.at is None else datetime.fromtimestamp(row.at, UTC)
+        return cls(
+            row.kind, by, row.label, row.words, row.sense, row.borderline, row.flagged, row.note, at
+        )
+
+
+@dataclass(frozen=True)
+class Gold:
+    state: str
+    label: str
+    words: Words
+    origin: str
+
+
+@dataclass(frozen=True)
+class Card:
+    number: int
+    version: int
+    text: str
+    tokens: Words
+    focus: Span | None
+    snippet: Span | None
+    source: str
+    audit: bool
+    suggestion: Suggestion | None
+    mine: Opinion | None
+    gold: Gold | None
+    """With `answers`, only for a reviewer outside the queue, and never for an open item."""
+    answers: list[Opinion] | None
+    seen: str
+
+
+def member_names(project: Project) -> dict[int, str]:
+    return dict(project.members.values_list("id", "name"))
+
+
+def cards_for(member: Member, ids: Sequence[int], *, with_answers: bool = False) -> list[Card]:
+    project, cases = member.project, load_cases(ids)
+    with_answers = with_answers and member.is_reviewer
+    names = member_names(project) if with_answers else {member.pk: member.name}
+    evidence = load_evidence([case.id for case in cases if case.guesses])
+    cards = []
+    for case in cases:
+        rows = case.standing
+        own = [row for row in rows if row.member_id == member.pk]
+        answered = [row for row in own if row.kind != SKIP] or own
+        method = suggesting_method(project, case) if shows_suggestion(project, case) else None
+        is_revealed = with_answers and case.verdict.state != OPEN
+        is_snippet = project.task is IDIOMS
+        cards.append(
+            Card(
+                number=case.number,
+                version=case.version,
+                text=case.text,
+                tokens=word_spans(case.text),
+                focus=case.focus,
+                snippet=snippet_span(case.text, case.focus, project.language)
+                if is_snippet and case.focus
+                else None,
+                source=str(case.metadata.get("source", ""))[:200],
+                audit=case.audit,
+                suggestion=Suggestion.of(case, method, evidence) if method else None,
+                mine=Opinion.of(answered[-1], names) if own else None,
+                gold=Gold(*case.verdict) if is_revealed else None,
+                answers=[Opinion.of(row, names) for row in _last_words(rows)]
+                if is_revealed
+                else None,
+                seen=last_seen(case),
+            )
+        )
+    return cards
+
+
+def _last_words(rows: list[Row]) -> list[Row]:
+    rulings = [row for row in rows if row.kind == RULING]
+    return [row for row in rows if row.kind == FILE_LABEL] + latest_answers(rows) + rulings[-1:]
+
+
+def card_of(member: Member, number: int) -> Card:
+    """An annotator may open only what they hold or have decided."""
+    item_id = existing_id(member.project, number)
+    (case,) = load_cases([item_id])
+    ensure_present(case)
+    is_theirs = any(row.member_id == member.pk for row in case.log)
+    if not (member.is_reviewer or is_theirs or member.claims.filter(item=item_id).exists()):
+        raise PermissionDenied("Annotators open only the items that the queue has given them.")
+    return cards_for(member, [item_id], with_answers=True)[0]
+
+
+def recent_cards(member: Member, count: int) -> list[Card]:
+    """What the member decided last, newest first."""
+    own = member.decisions.filter(source=None, in_bulk=False).order_by("-id")
+    ids = list(dict.fromkeys(own.values_list("item", flat=True)[: 3 * count]))[:count]
+    return [card for card in cards_for(member, ids) if card.mine]

@@ -1,0 +1,80 @@
+"""Correcting an item's text, which makes a new version of it."""
+
+from difflib import SequenceMatcher
+
+from annotator.errors import ConflictError
+from annotator.ledger.case import Case
+from annotator.ledger.changing import changing, writing
+from annotator.ledger.identity import find_items, identity_of
+from annotator.ledger.log import SKIP
+from annotator.models import EarlierText, Member, Prediction
+from annotator.models.projects import ITEMS_PER_PROJECT
+from annotator.predicting.runs import predict_items
+from annotator.reviewing.decisions import ensure_present, existing_id
+from annotator.team.projects import marker_set
+from classifier.errors import FiguraError
+from classifier.tasks import UNUSABLE
+from classifier.text import Span, clean, words_within
+
+LONGEST_TEXT = 5000
+
+
+def correct_text(member: Member, number: int, text: str, version: int) -> None:
+    """Answers follow their words into the new text. Skips and `unusable` end with the old one."""
+    project, text = member.project, clean(text)
+    if not 0 < len(text) <= LONGEST_TEXT:
+        raise FiguraError(f"The text must have from 1 to {LONGEST_TEXT:,} characters.")
+    with writing(project):
+        with changing(project, [existing_id(project, number)]) as (case,):
+            ensure_present(case)
+            if case.version != version:
+                raise ConflictError("Someone else has corrected this text since you opened it.")
+            if text == case.text:
+                return
+            EarlierText.objects.create(
+                item_id=case.id,
+                version=case.version,
+                text=case.text,
+                identity=case.identity,
+                corrected_by=member,
+            )
+            _rewrite(member, case, text)
+        Prediction.objects.filter(item=case.id).delete()
+        predict_items(project, range(number, number + 1))
+
+
+def _rewrite(member: Member, case: Case, text: str) -> None:
+    changes = SequenceMatcher(None, case.text, text, autojunk=False).get_opcodes()
+
+    def follow(span: Span) -> Span | None:
+        parts = [
+            (new + max(span[0] - old, 0), new + min(span[1], old_end) - old)
+            if kind == "equal"
+            else (new, new_end)
+            for kind, old, old_end, new, new_end in changes
+            if old < span[1] and span[0] < old_end and kind != "delete"
+        ]
+        return (parts[0][0], parts[-1][1]) if parts else None
+
+    focus = case.focus and follow(case.focus)
+    if case.focus and not focus:
+        raise FiguraError(
+            f"The correction removes “{case.text[slice(*case.focus)]}”, which the item is about."
+        )
+    if focus and text[focus[0]].isalnum():
+        whole = words_within(text, [focus])
+        focus = min(focus[0], whole[0][0]), max(focus[1], whole[-1][1])
+    if (markers := marker_set(member.project)) and not focus and (hit := markers.principal(text)):
+        focus, case.marker = hit
+
+    identity = identity_of(text, focus)
+    if (twin := find_items(member.project, [identity]).get(identity, case.id)) != case.id:
+        raise FiguraError(f"Item {twin % ITEMS_PER_PROJECT} already has this text.")
+    carried = [
+        row._replace(words=words_within(text, filter(None, map(follow, row.words))))
+        for row in case.standing
+        if row.kind != SKIP and row.label != UNUSABLE
+    ]
+    case.log = [row for row in carried if row.label != "idiom" or len(row.words) > 1]
+    case.text, case.focus, case.identity, case.guesses = text, focus, identity, {}
+    case.version += 1
