@@ -1,0 +1,50 @@
+from django.urls import include, path
+
+from annotator.api import files, items, methods, projects, review
+
+app_name = "api"
+
+_in_a_project = [
+    path(route, view.as_view(), name=name)
+    for route, view, name in (
+        ("guideline", projects.ProjectGuideline, "guideline"),
+        ("members", projects.Members, "members"),
+        ("members/<int:pk>", projects.OneMember, "member"),
+        ("members/<int:pk>/reset", projects.PasswordReset, "reset"),
+        ("invitations", projects.Invitations, "invitations"),
+        ("imports", files.Imports, "imports"),
+        ("imports/preview", files.ImportPreview, "preview"),
+        ("imports/<int:pk>", files.OneImport, "import"),
+        ("master-list", files.MasterList, "master-list"),
+        ("corpora", files.Corpora, "corpora"),
+        ("corpora/<int:pk>", files.OneCorpus, "corpus"),
+        ("corpora/<int:pk>/mine", files.Mining, "mine"),
+        ("counts", files.Counts, "counts"),
+        ("runs", methods.Runs, "runs"),
+        ("trainings", methods.Trainings, "trainings"),
+        ("jobs", methods.Jobs, "jobs"),
+        ("jobs/<int:pk>", methods.OneJob, "job"),
+        ("jobs/<int:pk>/retry", methods.JobRetry, "retry"),
+        ("queue", review.Queue, "queue"),
+        ("selection", review.Selection, "selection"),
+        ("recent", review.Recent, "recent"),
+        ("items", items.Items, "items"),
+        ("items/<int:number>", items.OneItem, "item"),
+        ("items/<int:number>/card", review.OneCard, "card"),
+        ("items/<int:number>/senses", review.Senses, "senses"),
+        ("items/<int:number>/decisions", review.Decisions, "decisions"),
+        ("items/<int:number>/undo", review.Undo, "undo"),
+        ("bulks", items.Bulks, "bulks"),
+        ("bulks/<int:pk>", items.OneBulk, "bulk"),
+        ("report", methods.Report, "report"),
+        ("breakdown", methods.Breakdown, "breakdown"),
+        ("exports", files.Exports, "exports"),
+        ("exports/<int:pk>", files.OneExport, "export"),
+    )
+]
+
+urlpatterns = [
+    path("projects", projects.Projects.as_view(), name="projects"),
+    path("projects/<int:project_id>", projects.OneProject.as_view(), name="project"),
+    path("projects/<int:project_id>/", include(_in_a_project)),
+]

@@ -1,0 +1,88 @@
+"""Signing in, one-time links and one's own account."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash, views
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from annotator.database import write_transaction
+from annotator.models import Link
+from annotator.pages.base import user_of
+from annotator.team import links
+from classifier.errors import FiguraError
+
+PASSWORD_HELP = "Eight or more characters, and not a common password."
+
+
+class SignIn(views.LoginView):
+    template_name = "sign_in.html"
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(**context, has_admin=links.has_site_admin())
+
+
+def _briefly_explained(form: Any) -> Any:
+    for name, field in form.fields.items():
+        field.help_text = PASSWORD_HELP if name.endswith("password1") else ""
+    return form
+
+
+@never_cache
+def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
+    link = links.find_link(secret)
+    if link is None:
+        raise Http404(links.GONE)
+    data = request.POST if request.method == "POST" else None
+    is_joining = link.kind == Link.Kind.INVITATION and request.user.is_authenticated
+    form = _briefly_explained(
+        forms.Form(data)
+        if is_joining
+        else SetPasswordForm(link.user, data)
+        if link.user
+        else UserCreationForm(data)
+    )
+    if not form.is_valid():
+        return render(request, "link.html", {"link": link, "form": form, "is_joining": is_joining})
+    try:
+        with write_transaction():
+            user = user_of(request) if is_joining else form.save()
+            links.redeem(link, user)
+    except FiguraError as error:
+        raise Http404(str(error)) from error
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    return redirect("review", link.project_id) if link.project_id else redirect("home")
+
+
+@never_cache
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    user, secret = user_of(request), None
+    form = _briefly_explained(
+        PasswordChangeForm(user, request.POST if "old_password" in request.POST else None)
+    )
+    form.fields["old_password"].widget.attrs.pop("autofocus")
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, "Your password is changed.")
+        return redirect("account")
+    if name := request.POST.get("token_name", "").replace("\0", "").strip():
+        secret = links.new_api_token(user, name[:100])
+    return render(
+        request,
+        "account.html",
+        {"form": form, "tokens": user.api_tokens.order_by("id"), "secret": secret},
+    )
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    get_object_or_404(user_of(request).api_tokens, pk=pk).delete()
+    return redirect("account")
