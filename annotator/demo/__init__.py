@@ -1,0 +1,1 @@
+"""Two small model-labelled projects to look around in."""

@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from annotator.management.base import FiguraCommand
+from annotator.management.projects import project_to_fill
+from annotator.management.reading import existing_path
+from annotator.predicting.corpora import add_corpus
+from annotator.team.projects import configure
+from classifier.tasks import IDIOMS
+
+
+class Command(FiguraCommand):
+    help = "Index a corpus for an idiom project, and add its marker snippets."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("paths", nargs="+", type=existing_path, metavar="PATH")
+        parser.add_argument("--project", required=True, metavar="NAME")
+        parser.add_argument("--language", choices=IDIOMS.languages, default="")
+        parser.add_argument("--name", default="", help="what pages call the corpus")
+        parser.add_argument(
+            "--marker", action="append", help="set the project's markers; repeat for each"
+        )
+        parser.add_argument("--index-only", action="store_true", help="add no snippets")
+
+    def handle(self, **options: Any) -> None:
+        with project_to_fill(self, options["project"], IDIOMS.name, options["language"]) as project:
+            if options["marker"]:
+                configure(project, {"markers": options["marker"]})
+            job = self.finish(
+                add_corpus(
+                    project, options["paths"], options["name"], mine=not options["index_only"]
+                )
+            )
+            if "mining_job" in job.result:
+                self.finish(project.jobs.get(pk=job.result["mining_job"]))

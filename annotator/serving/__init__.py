@@ -1,0 +1,1 @@
+"""Preparing the data folder, and the processes that `figura serve` starts."""

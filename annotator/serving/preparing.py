@@ -1,0 +1,34 @@
+"""Making the data folder and the database ready for use."""
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from classifier.errors import FiguraError
+
+
+def prepare() -> None:
+    """Safe to call from several processes at once, and quick when there is nothing to do."""
+    try:
+        settings.FIGURA_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(settings.FIGURA_HOME / "prepare.lock"):
+            executor = MigrationExecutor(connection)
+            known = executor.loader.graph.nodes
+            if any(
+                key[0] == "annotator" and key not in known
+                for key in executor.loader.applied_migrations
+            ):
+                raise FiguraError(
+                    "This data was stored by a newer Figura. Upgrade Figura to open it."
+                )
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, skip_checks=True)
+    except OSError as error:
+        raise FiguraError(
+            f"The data folder {settings.FIGURA_HOME} cannot be used ({error.strerror}). Set"
+            " FIGURA_HOME to another."
+        ) from error
+    except OperationalError as error:
+        raise FiguraError(f"The database cannot be opened: {error}") from error
