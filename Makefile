@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: run test lint bench
+
+run: $(INSTALLED)
+	$(BIN)/figura serve --demo
+
+test: $(INSTALLED)
+	$(BIN)/figura fetch
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	home=$$(mktemp -d) && trap 'rm -r "$$home"' EXIT && \
+	  FIGURA_HOME="$$home" $(BIN)/figura makemigrations --check --dry-run
+
+# `make bench ONLY=app` runs one. `PEERS=1` adds doccano and Label Studio.
+ONLY ?= app file_formats metaphor_methods idiom_methods corpus_index
+
+bench: $(INSTALLED)
+	$(BIN)/figura fetch
+	for name in $(ONLY); do $(BIN)/python -m tests.benchmarks.$$name || exit; done
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
