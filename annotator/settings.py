@@ -1,5 +1,7 @@
 """Settings come from the environment, and the defaults need no services."""
 
+from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,9 +20,21 @@ def _folder(name: str, default: Path) -> Path:
     return Path(env.str(name, "") or default).expanduser().resolve()
 
 
+def _need_driver(setting: str, module: str, extra: str) -> None:
+    if not find_spec(module):
+        raise ImproperlyConfigured(
+            f"{setting} needs the package “{module}”. In Figura's source folder, run:"
+            f" pip install '.[{extra}]'"
+        )
+
+
 FIGURA_HOME = _folder("FIGURA_HOME", platformdirs.user_data_path("figura"))
 FIGURA_FILES = _folder("FIGURA_FILES", FIGURA_HOME / "files")
 FIGURA_URL: str = env.str("FIGURA_URL", "").rstrip("/")
+_upload_mb = env.str("FIGURA_UPLOAD_MB", "") or "2000"
+if not _upload_mb.isdecimal():
+    raise ImproperlyConfigured(f"FIGURA_UPLOAD_MB is “{_upload_mb}”. It must be a whole number.")
+FIGURA_UPLOAD_MB = int(_upload_mb)
 
 _url = urlsplit(FIGURA_URL)
 if FIGURA_URL and (_url.scheme not in ("http", "https") or not _url.hostname or _url.path):
@@ -39,6 +53,7 @@ if _url.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
 
 INSTALLED_APPS = [
     "annotator",
@@ -48,6 +63,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.forms",
+    "axes",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -76,9 +92,18 @@ if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
     }
 elif DATABASES["default"].get("ENGINE") != "django.db.backends.postgresql":
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
+else:
+    _need_driver("DATABASE_URL", "psycopg", "postgresql")
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_URL: str = env.str("CELERY_BROKER_URL", "")
+if CELERY_BROKER_URL.startswith(("redis://", "rediss://")):
+    _need_driver("CELERY_BROKER_URL", "redis", "redis")
+elif CELERY_BROKER_URL and not CELERY_BROKER_URL.startswith(("amqp://", "amqps://")):
+    raise ImproperlyConfigured(
+        "CELERY_BROKER_URL must look like redis://host:6379/0 or amqp://user:password@host/."
+    )
 
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 _package = Path(__file__).resolve().parent
@@ -116,6 +141,23 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
 ]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_LOCKOUT_PARAMETERS = ["username"]
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False
+SILENCED_SYSTEM_CHECKS = [
+    # The sign-in view answers a lockout itself, which spares every other request a middleware.
+    "axes.W002",
+    # Guesses are counted by account: behind a proxy, or in a classroom, all share one address.
+    "axes.W006",
+    # Browsers' HSTS preload list binds a whole domain for years. That is its owner's choice.
+    "security.W021",
+]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -127,6 +169,11 @@ CONTENT_SECURITY_POLICY = {
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+FILE_UPLOAD_HANDLERS = [
+    "annotator.serving.uploading.SizeLimit",
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "django.core.files.uploadhandler.TemporaryFileUploadHandler",
+]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

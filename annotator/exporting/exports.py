@@ -56,17 +56,23 @@ def start_export(project: Project, options: ExportOptions) -> Job:
 
 
 def export(job: Job, progress: Progress) -> Outcome:
-    kept = make_export(job.project, ExportOptions(**job.arguments["options"]), progress)
+    # Named after the job, so that a second attempt finds or overwrites the first one's file.
+    project, stored_as = job.project, f"job-{job.pk}"
+    kept = project.exports.filter(stored_as=stored_as).first() or make_export(
+        project, ExportOptions(**job.arguments["options"]), progress, stored_as
+    )
     return Outcome("\n".join([f"Exported {kept.items:,} items.", *kept.notes]), {"export": kept.pk})
 
 
-def make_export(project: Project, options: ExportOptions, progress: Progress = silent) -> Export:
+def make_export(
+    project: Project, options: ExportOptions, progress: Progress = silent, stored_as: str = ""
+) -> Export:
     checked_filters(project, options)
     name = f"{slugify(project.name, allow_unicode=True) or 'figura'}-{timezone.now():%Y%m%d-%H%M%S}"
     kept = Export(
         project=project,
         file_name=name + WRITERS[options.format].suffix,
-        stored_as=secrets.token_hex(16),
+        stored_as=stored_as or secrets.token_hex(16),
         format=options.format,
         options=asdict(options),
     )

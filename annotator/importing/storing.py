@@ -41,7 +41,7 @@ def store_records(
     project.refresh_from_db()
     problems: list[Problem] = []
     source = project.imports.filter(job_id=job.pk, published=True).first()
-    _discard_unpublished(project)
+    discard_unpublished(project)
     if source is None:
         staging = _Staging(job, name)
         try:
@@ -50,7 +50,7 @@ def store_records(
         except BaseException as error:
             # After a takeover the unpublished rows may be the successor's.
             if not isinstance(error, StoppedError) or not _has_successor(job):
-                _discard_unpublished(project)
+                discard_unpublished(project)
             raise
     merge_repeats(project)
     return _outcome(source, problems)
@@ -160,7 +160,7 @@ def _has_successor(job: Job) -> bool:
     return running.exclude(pk=job.pk, attempt=job.attempt).exists()
 
 
-def _discard_unpublished(project: Project) -> None:
+def discard_unpublished(project: Project) -> None:
     unpublished = project.imports.filter(published=False)
     if not (source_ids := list(unpublished.values_list("id", flat=True))):
         return

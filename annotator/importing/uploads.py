@@ -5,7 +5,7 @@ import secrets
 import shutil
 import time
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -38,12 +38,16 @@ class Upload:
     def create(cls, project: Project, files: Iterable[tuple[str, IO[Any]]]) -> Self:
         upload = cls(project.folder / "uploads" / secrets.token_hex(16))
         upload.folder.mkdir(parents=True)
-        for place, (name, content) in enumerate(files):
-            path = upload.folder / (Path(name).name.lstrip(".")[-100:] or "file")
-            with (path.with_name(f"{place}-{path.name}") if path.exists() else path).open(
-                "wb"
-            ) as copy:
-                shutil.copyfileobj(content, copy)
+        try:
+            for place, (name, content) in enumerate(files):
+                path = upload.folder / (Path(name).name.lstrip(".")[-100:] or "file")
+                path = path.with_name(f"{place}-{path.name}") if path.exists() else path
+                with path.open("wb") as copy:
+                    shutil.copyfileobj(content, copy)
+        except BaseException:
+            # Half a file would keep a full disk full.
+            upload.delete()
+            raise
         return upload
 
     @classmethod
@@ -96,8 +100,7 @@ def import_upload(job: Job, progress: Progress) -> Outcome:
     path, options = upload.files[0], ReadOptions(**job.arguments["options"])
     rows = reading.read(path, project.task, marker_set(project), options, progress)
     outcome = store_records(job, path.name, rows, skip_bad_rows=job.arguments["skip_bad_rows"])
-    upload.delete()
-    return outcome
+    return replace(outcome, afterwards=upload.delete)
 
 
 def delete_old_uploads() -> None:

@@ -1,11 +1,11 @@
 """What a project's jobs are doing, as pages and the API tell it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import Count, Max, Min, Q
 
-from annotator.jobs.queueing import State, live_workers
+from annotator.jobs.queueing import NO_BROKER, State, is_abandoned, live_workers
 from annotator.models import Job, Project
 from annotator.predicting.runs import ITEMS_PER_JOB
 
@@ -42,15 +42,24 @@ class Activity:
     def is_stalled(self) -> bool:
         return not self.workers and any(job.state == State.QUEUED for job in self.jobs)
 
+    @property
+    def lacks_broker(self) -> bool:
+        return any(job.state == State.QUEUED and job.step == NO_BROKER for job in self.jobs)
+
 
 def activity(project: Project, *, ended: int = 0, kinds: Sequence[str] = ()) -> Activity:
     """Unfinished work, and after it the last few jobs that ended, of these kinds or any."""
-    own = project.jobs.filter(run=None).order_by("-id")
+    own = project.jobs.filter(run=None).exclude(kind="index-help").order_by("-id")
     jobs = [*map(JobStatus.of, own.filter(state__in=Job.ACTIVE)), *_prediction_runs(project)]
+    workers = live_workers()
+    running = project.jobs.filter(state=State.RUNNING)
+    if jobs and not workers and all(map(is_abandoned, running)):
+        # No worker is left to notice that these have lost theirs.
+        jobs = [replace(job, state=State.QUEUED) if job.is_active else job for job in jobs]
     if ended:
         over = own.exclude(state__in=Job.ACTIVE).exclude(message="", state=State.DONE)
         jobs += map(JobStatus.of, (over.filter(kind__in=kinds) if kinds else over)[:ended])
-    return Activity(jobs, live_workers())
+    return Activity(jobs, workers)
 
 
 def _prediction_runs(project: Project) -> list[JobStatus]:

@@ -11,7 +11,13 @@ from annotator.jobs import running
 
 def _broker() -> dict[str, Any]:
     if settings.CELERY_BROKER_URL:
-        return {"broker_url": settings.CELERY_BROKER_URL}
+        return {
+            "broker_url": settings.CELERY_BROKER_URL,
+            # A request that sends a job must not wait for a broker that is down.
+            "broker_transport_options": {"max_retries": 0, "socket_connect_timeout": 3},
+            # A busy solo worker cannot send RabbitMQ's heartbeats.
+            "broker_heartbeat": 0,
+        }
     folder = settings.FIGURA_HOME / "broker"
     folder.mkdir(parents=True, exist_ok=True)
     folders = dict.fromkeys(["data_folder_in", "data_folder_out", "control_folder"], str(folder))

@@ -17,6 +17,7 @@ from kombu.utils.json import dumps, loads
 class Channel(filesystem.Channel):
     def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
         draft = Path(self.data_folder_out, f"{time.time_ns()}-{uuid.uuid4().hex}.{queue}.draft")
+        draft.parent.mkdir(parents=True, exist_ok=True)
         draft.write_text(dumps(message))
         draft.rename(draft.with_suffix(".msg"))
 

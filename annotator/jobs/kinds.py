@@ -13,6 +13,8 @@ from classifier.progress import Progress
 class Outcome:
     message: str = ""
     result: dict[str, Any] = field(default_factory=dict)
+    afterwards: Callable[[], object] | None = None
+    """Called once the job is recorded as done, to delete what a second attempt would need."""
 
 
 Handler = Callable[[Job, Progress], Outcome]
@@ -23,6 +25,8 @@ HANDLERS = {
     "master-list": "annotator.importing.master_list:import_master_list",
     "mine": "annotator.importing.mining:mine_corpus",
     "withdraw": "annotator.importing.withdrawal:withdraw",
+    "tidy": "annotator.importing.tidying:tidy",
+    "index-help": "annotator.jobs.helping:help_to_index",
     "index": "annotator.predicting.corpora:index_corpus",
     "counts": "annotator.predicting.count_tables:build_table",
     "predict": "annotator.predicting.batches:predict_batch",

@@ -10,16 +10,17 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotator.database import write_transaction
+from annotator.jobs.presence import is_held, lock_of_job, lock_of_worker
 from annotator.models import Job, Project, Worker
 from classifier.errors import FiguraError
 
 logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 3
-WORKER_SILENCE = timedelta(seconds=10)
-JOB_SILENCE = timedelta(seconds=20)
+SILENCE = timedelta(seconds=8)
 RESEND_AFTER = timedelta(seconds=15)
 MOST_CRASHES = 3
+NO_BROKER = "Waiting for the broker"
 
 State = Job.State
 
@@ -47,7 +48,16 @@ def worker_name(process_id: int) -> str:
 
 
 def live_workers() -> int:
-    return Worker.objects.filter(beat_at__gt=timezone.now() - WORKER_SILENCE).count()
+    return sum(map(is_alive, Worker.objects.all()))
+
+
+def is_alive(worker: Worker) -> bool:
+    return worker.beat_at > timezone.now() - SILENCE or is_held(lock_of_worker(worker.name))
+
+
+def is_abandoned(job: Job) -> bool:
+    is_silent = job.beat_at is None or job.beat_at < timezone.now() - SILENCE
+    return job.state == State.RUNNING and is_silent and not is_held(lock_of_job(job))
 
 
 def dispatch() -> None:
@@ -60,12 +70,14 @@ def dispatch() -> None:
         return
     queued = Job.objects.filter(state=State.QUEUED, project__deleted_at=None)
     unsent = queued.filter(sent_at=None).order_by("priority", "id").values_list("id", flat=True)
+    if not unsent.exists():
+        return
     with write_transaction():
         busy = Job.objects.filter(
             state__in=Job.ACTIVE, sent_at__isnull=False, priority__gt=0
         ).count()
         ids = [*unsent.filter(priority=0), *unsent.filter(priority__gt=0)[: max(0, workers - busy)]]
-        Job.objects.filter(pk__in=ids).update(sent_at=timezone.now())
+        Job.objects.filter(pk__in=ids).update(sent_at=timezone.now(), step="")
     if ids:
         _send(ids)
 
@@ -79,12 +91,16 @@ def _send(ids: list[int]) -> None:
             run_job.apply_async((job_id,), retry=False)
     except Exception as error:  # Each transport has errors of its own; `recover` sends again.
         logger.warning("The broker cannot be reached (%s). Jobs wait until it is back.", error)
+        with write_transaction():
+            Job.objects.filter(pk__in=ids, state=State.QUEUED).update(step=NO_BROKER)
 
 
 def recover() -> None:
     """Queue again the jobs whose worker died, or whose message never arrived."""
     now = timezone.now()
-    abandoned = Job.objects.filter(state=State.RUNNING, beat_at__lt=now - JOB_SILENCE)
+    silent = Job.objects.filter(state=State.RUNNING, beat_at__lt=now - SILENCE)
+    # Still only the silent: another worker may have recovered and started one meanwhile.
+    abandoned = silent.filter(pk__in=[job.pk for job in silent if is_abandoned(job)])
     lost = Job.objects.filter(state=State.QUEUED, sent_at__lt=now - RESEND_AFTER)
     if not (abandoned | lost).exists():
         return
@@ -103,9 +119,10 @@ def forget_worker(name: str, *, crashed: bool) -> None:
     """For whoever saw the worker end: its job need not wait to be missed."""
     with write_transaction():
         Worker.objects.filter(name=name).delete()
+        lock_of_worker(name).unlink(missing_ok=True)
         its_jobs = Job.objects.filter(state=State.RUNNING, worker=name)
         if crashed:
-            its_jobs.update(beat_at=timezone.now() - 2 * JOB_SILENCE)
+            its_jobs.update(beat_at=timezone.now() - 2 * SILENCE)
         else:
             its_jobs.update(state=State.QUEUED, sent_at=None)
 
@@ -128,8 +145,9 @@ def retry(job: Job) -> None:
 
 
 def retry_failed_predictions() -> None:
-    """At start-up, when the model that they lacked may have arrived."""
-    failed = Job.objects.filter(run__current=True, state=State.FAILED)
+    """When a worker starts, as the model that they lacked may have arrived."""
+    # Not those that kill their worker, whose replacement would try them for ever.
+    failed = Job.objects.filter(run__current=True, state=State.FAILED, crashes__lt=MOST_CRASHES - 1)
     failed.update(state=State.QUEUED, sent_at=None, crashes=0, message="")
 
 

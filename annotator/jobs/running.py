@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from annotator.database import write_transaction
 from annotator.jobs.kinds import handler_of
+from annotator.jobs.presence import holding, lock_of_job
 from annotator.jobs.queueing import State, dispatch, recover, worker_name
 from annotator.models import Job
 from classifier.errors import FiguraError
@@ -31,9 +32,25 @@ class StoppedError(Exception):
 
 def run(job_id: int, watcher: Progress = silent) -> None:
     """Do the job if nobody else has it."""
-    job = _claim(job_id)
-    if job is None:
+    queued = Job.objects.filter(pk=job_id, state=State.QUEUED)
+    if (waiting := queued.first()) is None:
         return
+    lock = lock_of_job(waiting)
+    # Held to the very end: a cancelled job that is still clearing up must have no successor yet.
+    with holding(lock) as is_ours:
+        if job := _claim(waiting) if is_ours else None:
+            _do(job, watcher)
+        if is_ours and not waiting.lock:
+            lock.unlink(missing_ok=True)
+    if job:
+        dispatch()
+    else:
+        # It is sent again when the job that holds its lock ends.
+        with write_transaction():
+            queued.update(sent_at=None)
+
+
+def _do(job: Job, watcher: Progress) -> None:
     try:
         reporter = _Reporter(job, watcher)
         with repeating(reporter.store, REPORT_SECONDS):
@@ -41,13 +58,14 @@ def run(job_id: int, watcher: Progress = silent) -> None:
         if job.run_id:
             with write_transaction():
                 _while_ours(job).delete()
-        else:
-            _update(job, state=State.DONE, message=outcome.message, result=outcome.result)
+            return
+        is_done = _update(job, state=State.DONE, message=outcome.message, result=outcome.result)
+        if is_done and outcome.afterwards:
+            outcome.afterwards()
     except StoppedError:
         pass
     except Exception as error:
         _fail(job, error)
-    dispatch()
 
 
 def run_here(job: Job, watcher: Progress = silent) -> Job:
@@ -92,22 +110,20 @@ def remember(job: Job, **arguments: Any) -> None:
         raise StoppedError
 
 
-def _claim(job_id: int) -> Job | None:
+def _claim(waiting: Job) -> Job | None:
     # Two workers can hold the same id, as when a message was sent again: one update wins.
-    queued = Job.objects.filter(pk=job_id, state=State.QUEUED)
     try:
         with write_transaction():
-            if not queued.update(
+            if not Job.objects.filter(pk=waiting.pk, state=State.QUEUED).update(
                 state=State.RUNNING,
                 attempt=F("attempt") + 1,
                 beat_at=timezone.now(),
                 worker=worker_name(os.getpid()),
             ):
                 return None
-            return Job.objects.select_related("project").get(pk=job_id)
+            return Job.objects.select_related("project").get(pk=waiting.pk)
     except IntegrityError:
-        # Another job holds its lock. It is sent again when that one ends.
-        queued.update(sent_at=None)
+        # A job with the same lock has died, and has not been missed yet.
         return None
 
 
@@ -189,6 +205,8 @@ def repeating(action: Callable[[], object], seconds: float) -> Iterator[None]:
             except (DatabaseError, InterfaceError, OSError) as error:
                 logger.warning("The database cannot be written to (%s). Trying again.", error)
                 connection.close()
+            except Exception:
+                logger.exception("A recurring chore failed. Trying again.")
         connection.close()
 
     threading.Thread(target=loop, daemon=True).start()

@@ -20,6 +20,8 @@ class Member(models.Model):
     name = models.CharField(max_length=150)
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role, blank=True)
+    # Put here by an admin, with no invitation accepted, which gives no say over their password.
+    added_by_name = models.BooleanField(default=False)
     # How far along the queue they are, so that finding the next item never rescans their past.
     queue_place = models.BigIntegerField(default=0)
     # How many items they were given, which paces the audit sample.

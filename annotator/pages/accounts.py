@@ -19,6 +19,10 @@ from annotator.team import links
 from classifier.errors import FiguraError
 
 PASSWORD_HELP = "Eight or more characters, and not a common password."
+LOCKED_OUT = (
+    "There have been too many wrong passwords for this account. Try again in five minutes, or ask"
+    " your project’s admin for a link."
+)
 
 
 class SignIn(views.LoginView):
@@ -26,6 +30,13 @@ class SignIn(views.LoginView):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(**context, has_admin=links.has_site_admin())
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        if not getattr(self.request, "axes_locked_out", False):
+            return super().form_invalid(form)
+        form.errors.clear()
+        form.add_error(None, LOCKED_OUT)
+        return self.render_to_response(self.get_context_data(form=form), status=429)
 
 
 def _briefly_explained(form: Any) -> Any:

@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 
 from annotator.api.errors import error_body
 from annotator.jobs.running import is_disk_full
+from annotator.serving.uploading import UploadTooBigError
 
 
 def _refusal(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
@@ -27,6 +28,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
             "Figura does not answer to this address. Add its host name to FIGURA_HOSTS, or set"
             " FIGURA_URL."
         )
+    elif isinstance(exception, UploadTooBigError):
+        message = str(exception)
     elif isinstance(exception, RequestDataTooBig):
         message = "The request is larger than 20 MB. Send large text as a file."
     return _refusal(request, 400, "Bad request", message)

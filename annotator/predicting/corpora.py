@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from annotator.importing.mining import start_mining
@@ -34,7 +35,8 @@ def files_of(job: Job) -> list[Path]:
 
 def delete_upload_of(job: Job) -> None:
     if "upload" in job.arguments:
-        Upload.find(job.project, job.arguments["upload"]).delete()
+        with suppress(FiguraError):
+            Upload.find(job.project, job.arguments["upload"]).delete()
 
 
 def add_corpus(project: Project, files: Files, name: str = "", *, mine: bool = True) -> Job:
@@ -55,7 +57,7 @@ def index_corpus(job: Job, progress: Progress) -> Outcome:
     project = job.project
     corpus = project.corpora.filter(pk=job.arguments["corpus"]).first()
     if corpus is None or corpus.ready:
-        return Outcome()
+        return Outcome(afterwards=lambda: delete_upload_of(job))
     report = build_index(files_of(job), corpus.folder, project.language, progress)
     result = {"corpus": corpus.pk, "words": report.words}
     with writing(project):
@@ -65,12 +67,11 @@ def index_corpus(job: Job, progress: Progress) -> Outcome:
         follow_inputs(project)
         if job.arguments["mine"]:
             result["mining_job"] = start_mining(corpus).pk
-    delete_upload_of(job)
     lines = [
         f"Indexed {report.words:,} words.",
         *(f"Left out {each.name}: {each.reason}" for each in report.skipped),
     ]
-    return Outcome("\n".join(lines), result)
+    return Outcome("\n".join(lines), result, lambda: delete_upload_of(job))
 
 
 def remove_corpus(corpus: Corpus) -> None:

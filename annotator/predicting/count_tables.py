@@ -34,12 +34,11 @@ def build_table(job: Job, progress: Progress) -> Outcome:
     build = resolve_name(BUILDERS[job.arguments["source"]])
     report = build(files_of(job), project.folder / name, progress)
     use_table(project, name)
-    delete_upload_of(job)
     lines = [
         f"The table has {report.pairs:,} pairs.",
         *(f"Left out {each.file.name}: {each.why}" for each in report.unreadable),
     ]
-    return Outcome("\n".join(lines), {"pairs": report.pairs})
+    return Outcome("\n".join(lines), {"pairs": report.pairs}, lambda: delete_upload_of(job))
 
 
 def use_table(project: Project, name: str) -> None:

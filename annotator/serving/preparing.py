@@ -1,19 +1,36 @@
 """Making the data folder and the database ready for use."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from annotator.database import execute
 from classifier.errors import FiguraError
+
+
+@contextmanager
+def _alone_in_database() -> Iterator[None]:
+    """Machines that start together share no data folder, and only one of them may migrate."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    execute("SELECT pg_advisory_lock(hashtext('figura'))")
+    try:
+        yield
+    finally:
+        execute("SELECT pg_advisory_unlock(hashtext('figura'))")
 
 
 def prepare() -> None:
     """Safe to call from several processes at once, and quick when there is nothing to do."""
     try:
         settings.FIGURA_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(settings.FIGURA_HOME / "prepare.lock"):
+        with FileLock(settings.FIGURA_HOME / "prepare.lock"), _alone_in_database():
             executor = MigrationExecutor(connection)
             known = executor.loader.graph.nodes
             if any(

@@ -22,6 +22,10 @@ logger = logging.getLogger(__name__)
 FIGURA = [sys.executable, "-P", "-m", "annotator"]
 SUPERVISED = "FIGURA_SUPERVISED"
 STOP_SECONDS = 3
+# A process that exits sooner than this could not start.
+START_SECONDS = 20
+LONGEST_PAUSE = 60
+MOST_FAILED_STARTS = 4
 
 
 def open_socket(host: str, port: int) -> socket.socket:
@@ -40,12 +44,15 @@ def supervise(listener: socket.socket, workers: int) -> None:
     stop = threading.Event()
     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
         signal.signal(number, lambda *_: stop.set())
-    children = [_Child(["web", str(listener.fileno())], [listener.fileno()])]
-    children += [_Child(["worker"]) for _ in range(workers)]
+    web = _Child(["web", str(listener.fileno())], [listener.fileno()])
+    children = [web, *(_Child(["worker"]) for _ in range(workers))]
     try:
-        while not stop.wait(1):
+        while not stop.wait(0.5):
             for child in children:
                 child.restart_if_ended()
+            # Workers may be waiting for the database. With no web server, nothing is served.
+            if web.failed_starts >= MOST_FAILED_STARTS:
+                raise FiguraError("The web server cannot start. The lines above say why.")
     finally:
         for child in children:
             child.process.terminate()
@@ -59,9 +66,12 @@ def supervise(listener: socket.socket, workers: int) -> None:
 class _Child:
     def __init__(self, arguments: list[str], descriptors: Sequence[int] = ()) -> None:
         self.arguments, self.descriptors = arguments, descriptors
+        self.failed_starts = 0
+        self.restart_at: float | None = None
         self.process = self._start()
 
     def _start(self) -> subprocess.Popen[bytes]:
+        self.started_at, self.restart_at = time.monotonic(), None
         # A session of its own keeps the terminal's Ctrl-C from it, and groups what it starts.
         return subprocess.Popen(
             [*FIGURA, *self.arguments],
@@ -72,14 +82,26 @@ class _Child:
         )
 
     def restart_if_ended(self) -> None:
-        if (code := self.process.poll()) is not None:
+        now = time.monotonic()
+        if self.restart_at is None and (code := self.process.poll()) is not None:
+            could_not_start = code >= 0 and now - self.started_at < START_SECONDS
+            self.failed_starts = self.failed_starts + 1 if could_not_start else 0
+            pause = min(2**self.failed_starts // 2, LONGEST_PAUSE)
             logger.warning(
-                "The %s process ended with code %d. Starting another.", self.arguments[0], code
+                "The %s process ended with code %d. Starting another in %d s.",
+                self.arguments[0],
+                code,
+                pause,
             )
             self.bury(crashed=True)
+            self.restart_at = now + pause
+        if self.restart_at is not None and now >= self.restart_at:
             self.process = self._start()
 
     def bury(self, *, crashed: bool) -> None:
+        if self.restart_at is not None:
+            # Buried already, and its number may be another process's by now.
+            return
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.communicate()

@@ -46,13 +46,17 @@ def may_create_projects(user: User) -> bool:
 
 
 def may_reset_password(admin: User, user: User) -> bool:
-    """Only if signing in as the user would show the admin nothing that they cannot already see."""
+    """Only if signing in as the user would show the admin nothing that they cannot already see.
+
+    An admin can add any account to a project, so the user must have accepted an invitation. A
+    project that has removed them counts too, since it may take them back.
+    """
     if admin.is_superuser:
         return True
     run_by_admin = admin.memberships.filter(role=Role.ADMIN).values("project")
-    theirs = user.memberships.exclude(role="")
+    theirs = user.memberships.all()
     return (
         not user.is_superuser
-        and theirs.exists()
+        and theirs.filter(added_by_name=False).exclude(role="").exists()
         and not theirs.exclude(project__in=run_by_admin).exists()
     )

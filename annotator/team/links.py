@@ -55,7 +55,8 @@ def reset_link_for(member: Member, by: User) -> str:
         raise FiguraError(f"{member} has no account in this project.")
     if not may_reset_password(by, member.user):
         raise PermissionDenied(
-            f"{member} works in projects that you don't run. Ask the site's admin."
+            f"{member} joined through a project that you don't run, or has worked in one. Ask the"
+            " site's admin."
         )
     return reset_link(member.user, by)
 

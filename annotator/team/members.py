@@ -8,11 +8,11 @@ from annotator.reviewing.queue import release_claims
 from classifier.errors import FiguraError
 
 
-def admit(project: Project, user: User, role: str) -> Member:
+def admit(project: Project, user: User, role: str, *, by_name: bool = False) -> Member:
     """Someone who was named in an imported file, or removed, finds their decisions again."""
     with writing(project):
         member, _ = project.members.update_or_create(
-            name=user.username, defaults={"user": user, "role": role}
+            name=user.username, defaults={"user": user, "role": role, "added_by_name": by_name}
         )
     return member
 
@@ -25,7 +25,7 @@ def admit_by_name(project: Project, username: str, role: str) -> Member:
         )
     if project.members.filter(user=user).exclude(role="").exists():
         raise FiguraError(f"{user.username} is already a member.")
-    return admit(project, user, role)
+    return admit(project, user, role, by_name=True)
 
 
 def set_role(member: Member, role: str) -> None:

@@ -8,7 +8,6 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from annotator.demo.loading import load_demo
-from annotator.jobs.queueing import retry_failed_predictions
 from annotator.management.base import FiguraCommand
 from annotator.serving.supervisor import FIGURA, open_socket, supervise
 from annotator.team.links import setup_link
@@ -45,7 +44,6 @@ class Command(FiguraCommand):
                 self.tell("Starting without those models. Methods that need them will say so.")
             if options["demo"]:
                 load_demo()
-            retry_failed_predictions()
             self._announce(options["host"], listener.getsockname()[1])
             supervise(listener, options["workers"])
 

@@ -1,0 +1,36 @@
+"""Refusing an upload by its stated size, before any of it is written to the disk."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.core.files.uploadhandler import FileUploadHandler
+
+from annotator.team.access import may_create_projects
+
+
+class UploadTooBigError(RequestDataTooBig):
+    """Its text is for the person who sent the request."""
+
+
+class SizeLimit(FileUploadHandler):
+    """Django reads a form before any view checks a role, so strangers get no more than a form."""
+
+    def handle_raw_input(
+        self, input_data: Any, meta: Any, content_length: int, *args: Any, **kwargs: Any
+    ) -> None:
+        if content_length > settings.FIGURA_UPLOAD_MB * 10**6:
+            raise UploadTooBigError(
+                f"The upload is larger than {settings.FIGURA_UPLOAD_MB:,} MB. Split it, or add it"
+                " on the server with `figura import` or `figura corpus`."
+            )
+        if content_length > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            user = getattr(self.request, "user", None)
+            if not (user and user.is_authenticated and may_create_projects(user)):
+                raise UploadTooBigError("Only an admin who is signed in can upload over 20 MB.")
+
+    def receive_data_chunk(self, raw_data: bytes, start: int) -> bytes:
+        return raw_data
+
+    def file_complete(self, file_size: int) -> None:
+        """Django's own handlers keep the file."""
