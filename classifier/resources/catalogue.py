@@ -1,5 +1,6 @@
 """Every resource that the methods need. Importing this loads no model."""
 
+from classifier.metaphors.learned.files import ENCODER, TUNED_ENCODER
 from classifier.progress import Progress, silent
 from classifier.resources.cache import Resource
 from classifier.resources.sources import CondaPackage, Derived
@@ -27,7 +28,7 @@ COUNTS = Derived(
     builder="classifier.metaphors.counts.default",
 )
 
-CATALOGUE: tuple[Resource, ...] = (PARSER, WORDNET, COUNTS)
+CATALOGUE: tuple[Resource, ...] = (PARSER, WORDNET, COUNTS, ENCODER, TUNED_ENCODER)
 
 
 def missing_resources() -> list[Resource]:

@@ -1,0 +1,1 @@
+"""The `learned` method: a fine-tuned encoder, with clues from the parse and WordNet."""

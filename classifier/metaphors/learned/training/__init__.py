@@ -1,0 +1,1 @@
+"""Rebuilds the shipped parameters. Only this package needs PyTorch."""
