@@ -8,7 +8,6 @@ from classifier.idioms.learned.words import FREE, LINKING, VERBAL, Part
 
 MOST_RIGHT = 6
 MOST_LEFT = 4
-_BEFORE_IDIOM = frozenset({"proverbial", "so-called", "quotes"})
 
 
 def propose(window: Window) -> list[Places]:
@@ -19,7 +18,7 @@ def propose(window: Window) -> list[Places]:
         following = islice(window.clause(right[-1] + 1, 1), 2)
         if verbs := [place for place in following if window[place].part is Part.VERB]:
             found.append(right + with_reflexive(window, verbs[0]))
-    if window.kind not in _BEFORE_IDIOM:
+    if window.kind.is_aside:
         earlier = list(islice(window.clause(window.at - 1, -1), MOST_RIGHT))[::-1]
         found += [tuple(earlier[start:]) for start in range(len(earlier))]
     complete = (window.with_articles(set(places)) for places in found if _may_begin(window, places))

@@ -38,9 +38,9 @@ _SAME_LEMMA = {"into": "in", "onto": "on", "upon": "on"}
 
 
 class English:
-    open_slots = word_list(
-        "someone somebody something one's someone's somebody's oneself sb sth sb's your their"
-    )
+    proverbial, proverbially = "proverbial", "proverbially"
+    open_slots = word_list("someone somebody something oneself sb sth")
+    open_modifiers = word_list("one's someone's somebody's sb's my your his her our their")
 
     def __init__(self) -> None:
         self._lemmatiser = ENGLISH.lemmatiser()

@@ -18,7 +18,7 @@ from classifier.text import spelled, words_within
 class Labelled:
     reading: Reading
     places: Places | None
-    """None where the idiom reaches beyond the snippet."""
+    """Empty for no idiom, and None where the idiom reaches beyond the snippet."""
     phrase: str
     """The idiom as it is written, or nothing."""
     others: list[Match]

@@ -56,7 +56,9 @@ def _left(window: Window, language: str, left: Places) -> list[str]:
     earlier = (window[p] for p in range(start - 1, -2, -1) if window[p].part is not Part.ARTICLE)
     before = next(earlier)
     first = window[start].part if left else "marker"
-    found = [f"{language} left {shape}", f"opens {before.part} | {first}"]
+    found = [f"{language} left {shape}"]
+    if first not in VERBAL:
+        found.append(f"opens {before.part} | {first}")
     if before.part in LINKING or before.part is Part.AUXILIARY:
         found.append(f"opens after={before.lemma} {bool(left)}")
     if len(left) < 2:

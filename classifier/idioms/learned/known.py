@@ -20,13 +20,15 @@ class Known:
         """Training hides lines of the starter lists, to learn what to do without them."""
         self._window, self._starter, self._hidden = window, starter, hidden
         matches = [match for match in matches if match.line not in hidden]
-        self.stock = [m for m in matches if m.source is Source.STOCK and self._is_marked(m.places)]
         idioms = [match for match in matches if match.source is not Source.STOCK]
         self.whole = [match for match in idioms if not match.missing]
         self._partial = [m for m in idioms if m.missing and self._is_marked(m.places)]
         self._rivals = [
             set(m.places) for m in self.whole if self._is_marked(m.places) and not _is_doubtful(m)
         ]
+        stock = [m for m in matches if m.source is Source.STOCK and self._is_marked(m.places)]
+        # "Piwo" is a stock example, but not within "małe piwo".
+        self.stock = [m for m in stock if not any(set(m.places) < rival for rival in self._rivals)]
         self._favour = cache(self._count_idioms)
         self._verbs = verbs_before(window)[:1]
 
@@ -119,10 +121,8 @@ class Known:
         following = (p for p in window.clause(window.at, 1) if window[p].part not in FREE)
         if window.head in places or next(following, None) in places:
             return True
-        describes_noun = window.kind in ("proverbial", "so-called", "quotes")
-        return window.at - 1 in places and not (
-            describes_noun and window[window.at].part in NOMINAL
-        )
+        describes_next = not window.kind.is_aside and window[window.at].part in NOMINAL
+        return window.at - 1 in places and not describes_next
 
 
 def _is_doubtful(match: Match) -> bool:

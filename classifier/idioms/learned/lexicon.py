@@ -103,14 +103,15 @@ class Lexicon:
         for alternatives in _ALTERNATIVES.findall(text):
             spellings = tuple(alternatives.split("/"))
             words = tuple(map(self._analyser.word, spellings))
-            if words[0].form in self._analyser.open_slots:
+            form, part = words[0].form, words[0].part
+            if form in self._analyser.open_slots:
                 # The preposition of "mieć na pieńku z kimś" goes with its open slot.
                 if slots and slots[-1].part is Part.PREPOSITION:
                     slots.pop()
-            elif words[0].part is not Part.ARTICLE:
+            elif part is not Part.ARTICLE and form not in self._analyser.open_modifiers:
                 keys = frozenset().union(*(word.keys for word in words))
                 roots = frozenset().union(*(w.roots for w in words if w.part is Part.VERB))
-                slots.append(Slot(spellings, words, keys, roots, words[0].part, optional))
+                slots.append(Slot(spellings, words, keys, roots, part, optional))
         return tuple(slots)
 
 

@@ -8,9 +8,10 @@ from itertools import pairwise
 from classifier.idioms.learned.lexicon import Lexicon, Slot, Source, Variant
 from classifier.idioms.learned.window import Places, Window
 from classifier.idioms.learned.words import FREE, LINKING, VERBAL, Part
+from classifier.idioms.snippets import CONTEXT
 
 NEAR = 4
-"""A phrase must have a telling word within this many of the marker."""
+"""A phrase must have a telling word within this many of the marker, unless that is an aside."""
 _REACH = {Part.VERB: 8, Part.PARTICIPLE: 6, Part.REFLEXIVE: 6}
 _USUAL_REACH = 3
 
@@ -36,7 +37,8 @@ def find_matches(window: Window, lexicon: Lexicon) -> list[Match]:
             places_of[key].append(place)
     present = set(places_of)
     found: dict[Match, None] = {}
-    for place in range(window.at - NEAR, window.at + NEAR + 1):
+    near = CONTEXT if window.kind.is_aside else NEAR
+    for place in range(window.at - near, window.at + near + 1):
         for variant, number in lexicon.containing(window[place]):
             seen = sum(
                 not present.isdisjoint(slot.keys) or bool(slot.roots) for slot in variant.slots

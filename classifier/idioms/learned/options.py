@@ -63,8 +63,9 @@ class Reading:
 
     def _usage(self, places: Places) -> Features:
         if places not in self._usages:
-            sources = filter(None, (self.association, self.recurring))
-            self._usages[places] = tuple(intern(f) for s in sources for f in s.candidate(places))
+            found = [*self.association.candidate(places)] if self.association else []
+            found += self.recurring.candidate(places) if self.recurring else []
+            self._usages[places] = tuple(map(intern, found))
         return self._usages[places]
 
 

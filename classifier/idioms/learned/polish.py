@@ -19,6 +19,7 @@ from classifier.idioms.learned.words import (
     fold,
     parts_by_word,
 )
+from classifier.languages.language import word_list
 from classifier.languages.lemmas import LONGEST_WORD
 
 # Morfeusz lists every reading, however rare: "jak" is also a yak.
@@ -84,11 +85,12 @@ class _Choices(NamedTuple):
 
 
 class Polish:
-    open_slots = frozenset(
-        fold("""
-            ktoś kogoś komuś kimś coś czegoś czemuś czymś czyjś czyjaś czyjeś czyjąś czyjegoś
-            czyjejś czyimś czyichś czyimiś jakiś jakaś jakieś gdzieś
-        """).split()
+    proverbial, proverbially = "przyslowiow", "przyslowiowo"
+    open_slots = word_list(fold("ktoś kogoś komuś kimś coś czegoś czemuś czymś gdzieś"))
+    open_modifiers = word_list(
+        fold(
+            "czyjś czyjaś czyjeś czyjąś czyjegoś czyjejś czyimś czyichś czyimiś jakiś jakaś jakieś"
+        )
     )
 
     def __init__(self) -> None:

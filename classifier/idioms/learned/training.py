@@ -27,6 +27,8 @@ from classifier.text import Span, words_within
 
 FIRMNESS = 1.0
 CORPUS_FIRMNESS = 2.0
+NONE_IMPORTANCE = 2.0
+"""Brings the share of idioms among the sentences near the 37% that the paper found."""
 
 
 def bracketed(line: str, language: str) -> Example:
@@ -69,14 +71,18 @@ def lessons(item: Labelled) -> Iterator[Lesson]:
     in_project, alone = item.reading, replace(item.reading, recurring=None)
     unlisted = own_lines(item)
     exact = frozenset(match.line for match in alone.matches if match.places == item.places)
-    yield item.lesson(alone.options(), 0.3)
-    yield item.lesson(in_project.options(), 0.3)
-    yield item.lesson(in_project.options(item.others), 0.1)
-    yield item.lesson(alone.options(hidden=exact), 0.07)
-    yield item.lesson(alone.options(hidden=unlisted), 0.07)
-    yield item.lesson(in_project.options(hidden=unlisted), 0.06)
-    yield item.lesson(in_project.options(item.others, unlisted), 0.05)
-    yield item.lesson(alone.options(_imported(item), unlisted), 0.05)
+    situations = (
+        (0.3, alone.options()),
+        (0.3, in_project.options()),
+        (0.1, in_project.options(item.others)),
+        (0.07, alone.options(hidden=exact)),
+        (0.07, alone.options(hidden=unlisted)),
+        (0.06, in_project.options(hidden=unlisted)),
+        (0.05, in_project.options(item.others, unlisted)),
+        (0.05, alone.options(_imported(item), unlisted)),
+    )
+    for share, options in situations:
+        yield item.lesson(options, share * (1 if item.phrase else NONE_IMPORTANCE))
 
 
 def _imported(item: Labelled) -> list[Match]:

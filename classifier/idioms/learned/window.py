@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from classifier.idioms.learned.words import EDGE, Analyser, Part, Word
 from classifier.idioms.paper import Marked
@@ -15,6 +16,22 @@ Places = tuple[int, ...]
 _PAUSES = frozenset(",:-–—()")
 
 
+class Kind(StrEnum):
+    """How a marker is used. Markers of one kind share their weights, in any language."""
+
+    PROVERBIAL = "proverbial"
+    PROVERBIALLY = "proverbially"
+    SO_CALLED = "so-called"
+    AS_THEY_SAY = "as they say"
+    LITERALLY = "literally"
+    QUOTES = "quotes"
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it may follow its idiom. The others stand before one of its words."""
+        return self in (Kind.PROVERBIALLY, Kind.AS_THEY_SAY, Kind.LITERALLY)
+
+
 @dataclass(frozen=True, slots=True)
 class Window:
     """A snippet without its marker, its quotation marks, or the commas that set off an aside."""
@@ -24,8 +41,7 @@ class Window:
     at: int
     """The place of the first word after the marker."""
     marker: Word
-    kind: str
-    """How the marker is used. Markers of one kind share their weights."""
+    kind: Kind
     quotes: frozenset[int]
     """Places that a quotation mark precedes."""
 
@@ -79,10 +95,10 @@ def windows(items: Sequence[Marked], analyser: Analyser) -> Iterator[Window]:
     snippets = [[token for token in item.snippet.tokens if not token.is_quote] for item in items]
     analysed = analyser.in_context([token.text for token in tokens] for tokens in snippets)
     for item, tokens, words in zip(items, snippets, analysed, strict=True):
-        yield _window(item, dict(zip(tokens, words, strict=True)))
+        yield _window(item, dict(zip(tokens, words, strict=True)), analyser)
 
 
-def _window(item: Marked, words: dict[Token, Word]) -> Window:
+def _window(item: Marked, words: dict[Token, Word], analyser: Analyser) -> Window:
     left, right = sides(item)
     kept: list[Token] = []
     quotes = set()
@@ -96,14 +112,15 @@ def _window(item: Marked, words: dict[Token, Word]) -> Window:
     if item.placement is not Placement.AROUND:
         marker = next((words[t] for t in reversed(item.snippet.marker) if t.is_word), EDGE)
     analysed = tuple(words[token] for token in kept)
-    return Window(tuple(kept), analysed, at, marker, _kind(item, marker), frozenset(quotes))
+    kind = _kind(item, marker, analyser)
+    return Window(tuple(kept), analysed, at, marker, kind, frozenset(quotes))
 
 
-def _kind(item: Marked, marker: Word) -> str:
+def _kind(item: Marked, marker: Word, analyser: Analyser) -> Kind:
     if item.placement is Placement.AROUND:
-        return "quotes"
-    if marker.form.startswith(("przyslowiow", "proverbial")):
-        return "proverbially" if marker.form.endswith(("wo", "ly")) else "proverbial"
+        return Kind.QUOTES
+    if marker.form.startswith(analyser.proverbial):
+        return Kind.PROVERBIALLY if marker.form == analyser.proverbially else Kind.PROVERBIAL
     if item.placement is Placement.INSIDE:
-        return "so-called"
-    return "as they say" if len(item.snippet.marker) > 1 else "literally"
+        return Kind.SO_CALLED
+    return Kind.AS_THEY_SAY if len(item.snippet.marker) > 1 else Kind.LITERALLY

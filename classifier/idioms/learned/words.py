@@ -84,8 +84,13 @@ EDGE = Word("", Part.EDGE, "")
 
 class Analyser(Protocol):
     version: str
+    proverbial: str
+    """How the language's "proverbial" begins, folded."""
+    proverbially: str
     open_slots: frozenset[str]
-    """Folded words that stand for any word in a citation form, such as "someone"."""
+    """Folded words that stand for any phrase in a citation form, such as "someone"."""
+    open_modifiers: frozenset[str]
+    """Those that stand for a noun's modifier, such as "one's"."""
 
     def word(self, text: str) -> Word:
         """A word out of context, as in a citation form."""
