@@ -1,6 +1,7 @@
 """Settings come from the environment, and the defaults need no services."""
 
 from datetime import timedelta
+from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -125,7 +126,8 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "annotator.pages.rendering.FormRenderer"
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_assets / "static"]
+_swagger_ui = files("drf_spectacular_sidecar") / "static/drf_spectacular_sidecar/swagger-ui-dist"
+STATICFILES_DIRS = [_assets / "static", ("swagger-ui", str(_swagger_ui))]
 STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
 WHITENOISE_USE_FINDERS = True
 # Browsers revalidate each file, so an upgrade never meets last release's script.
@@ -182,10 +184,24 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["annotator.api.rendering.JsonRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["annotator.api.parsing.JsonParser"],
+    "DEFAULT_SCHEMA_CLASS": "annotator.api.schema.OperationSchema",
     "EXCEPTION_HANDLER": "annotator.api.errors.handle",
     # `?format=` names an export's format, not a renderer.
     "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Figura API",
+    "DESCRIPTION": "Offsets count Unicode code points, and a span's end is exclusive.",
+    "OAS_VERSION": "3.1.0",
+    "AUTHENTICATION_WHITELIST": ["annotator.api.authentication.TokenAuthentication"],
+    "COMPONENT_SPLIT_REQUEST": True,
+    # A PATCH may have required fields too.
+    "COMPONENT_SPLIT_PATCH": False,
+    # Choices stay in their fields, rather than becoming components with made-up names.
+    "POSTPROCESSING_HOOKS": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "SORT_OPERATIONS": False,
 }
 
 LANGUAGE_CODE = "en"

@@ -1,6 +1,7 @@
 """Every failure has one shape: `{"error": {"code", "message", "fields"}}`."""
 
 from collections.abc import Iterator
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from rest_framework.exceptions import ValidationError
@@ -24,10 +25,21 @@ CODES = {
 }
 
 
+@dataclass(frozen=True)
+class Error:
+    code: str
+    message: str
+    fields: dict[str, str]
+    """What is wrong with each field at fault, if any."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    error: Error
+
+
 def error_body(status: int, message: str, fields: dict[str, str] | None = None) -> dict[str, Any]:
-    return {
-        "error": {"code": CODES.get(status, "invalid"), "message": message, "fields": fields or {}}
-    }
+    return asdict(Failure(Error(CODES.get(status, "invalid"), message, fields or {})))
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -2,14 +2,17 @@
 
 from typing import Any
 
+import orjson
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
-from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import Input, ProjectView
+from annotator.api.operations import Operation
+from annotator.api.parsing import JsonParser
 from annotator.exporting import exports
 from annotator.exporting.downloads import download_of
 from annotator.importing.master_list import start_master_list
@@ -19,23 +22,31 @@ from annotator.importing.withdrawal import start_withdrawal
 from annotator.models import Corpus, Export, Import
 from annotator.predicting import corpora, count_tables
 from classifier.files.native import to_native
-from classifier.files.reading import READERS
+from classifier.files.reading import READERS, Preview
 from classifier.files.records import IMPORTED, MODEL_LABELLED, ReadOptions
+from classifier.files.writing import WRITERS
 
 
 class UploadView(ProjectView):
-    parser_classes = [MultiPartParser, JSONParser]
+    parser_classes = [MultiPartParser]
 
     def upload(self, files: list[Any]) -> Upload:
         return Upload.create(self.project, [(file.name, file) for file in files])
 
 
-class NameMap(serializers.JSONField):
-    def to_internal_value(self, data: Any) -> Any:
-        names = serializers.DictField(
-            child=serializers.CharField(allow_blank=True, trim_whitespace=False)
-        )
-        return names.run_validation(super().to_internal_value(data))
+class NameMap(serializers.CharField):
+    """A JSON object of strings, as one part of a form."""
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        try:
+            names = orjson.loads(super().run_validation(data) or "{}")
+        except orjson.JSONDecodeError:
+            names = None
+        if not isinstance(names, dict) or not all(
+            isinstance(value, str) and "\0" not in name + value for name, value in names.items()
+        ):
+            raise serializers.ValidationError('Give a JSON object of strings, such as {"a": "b"}.')
+        return names
 
 
 class FileToRead(Input):
@@ -43,10 +54,14 @@ class FileToRead(Input):
     format = serializers.ChoiceField(list(READERS), required=False)
     encoding = serializers.CharField(required=False)
     sheet = serializers.CharField(required=False)
-    columns = NameMap(required=False)
-    labels = NameMap(required=False)
+    columns = NameMap(required=False, help_text='The column for each role: `{"text": "Zdanie"}`.')
+    labels = NameMap(required=False, help_text='The label for each value: `{"1": "live"}`.')
     origin = serializers.ChoiceField([IMPORTED, MODEL_LABELLED], required=False)
-    predictions = serializers.CharField(max_length=150, required=False)
+    predictions = serializers.CharField(
+        max_length=150,
+        required=False,
+        help_text="Store the labels as predictions of a method of this name.",
+    )
 
 
 class NewImport(FileToRead):
@@ -60,10 +75,12 @@ class ImportFields(serializers.ModelSerializer[Import]):
 
 
 class Imports(UploadView):
+    @Operation("List the imports, newest first", reply=ImportFields, is_paged=True)
     def get(self, request: Request, project_id: int) -> Response:
-        published = self.project.imports.filter(published=True).order_by("-id")
-        return Response({"results": ImportFields(published, many=True).data})
+        published = self.project.imports.filter(published=True)
+        return self.page(published, ImportFields, newest_first=True)
 
+    @Operation("Import a file", NewImport, is_job=True)
     def post(self, request: Request, project_id: int) -> Response:
         given = self.body(NewImport)
         upload, skip = self.upload([given.pop("file")]), given.pop("skip_bad_rows")
@@ -72,6 +89,7 @@ class Imports(UploadView):
 
 
 class ImportPreview(UploadView):
+    @Operation("See how a file would be read, storing nothing", FileToRead, reply=Preview)
     def post(self, request: Request, project_id: int) -> Response:
         given = self.body(FileToRead)
         upload = self.upload([given.pop("file")])
@@ -88,6 +106,7 @@ class ImportPreview(UploadView):
 
 
 class OneImport(ProjectView):
+    @Operation("Withdraw an import", is_job=True)
     def delete(self, request: Request, project_id: int, pk: int) -> Response:
         source = get_object_or_404(self.project.imports, pk=pk, published=True)
         return self.started(start_withdrawal(source), is_quick=self.project.is_small)
@@ -99,6 +118,10 @@ class MasterListOptions(Input):
 
 
 class MasterList(UploadView):
+    # The file is optional, so JSON will do.
+    parser_classes = [MultiPartParser, JsonParser]
+
+    @Operation("Import the Master Metaphor List", MasterListOptions, is_job=True)
     def post(self, request: Request, project_id: int) -> Response:
         given = self.body(MasterListOptions)
         upload = self.upload([given["file"]]) if "file" in given else None
@@ -122,11 +145,11 @@ class NewCorpus(Files):
 
 
 class Corpora(UploadView):
+    @Operation("List the corpora", reply=CorpusFields, is_paged=True)
     def get(self, request: Request, project_id: int) -> Response:
-        return Response(
-            {"results": CorpusFields(self.project.corpora.order_by("id"), many=True).data}
-        )
+        return self.page(self.project.corpora.all(), CorpusFields)
 
+    @Operation("Index a corpus and mine it for snippets", NewCorpus, is_job=True)
     def post(self, request: Request, project_id: int) -> Response:
         new = self.body(NewCorpus)
         return self.started(
@@ -137,12 +160,14 @@ class Corpora(UploadView):
 
 
 class OneCorpus(ProjectView):
+    @Operation("Remove a corpus, keeping its snippets")
     def delete(self, request: Request, project_id: int, pk: int) -> Response:
         corpora.remove_corpus(get_object_or_404(self.project.corpora, pk=pk))
         return Response(status=204)
 
 
 class Mining(ProjectView):
+    @Operation("Mine a corpus with the present markers", is_job=True)
     def post(self, request: Request, project_id: int, pk: int) -> Response:
         return self.started(start_mining(get_object_or_404(self.project.corpora, pk=pk)))
 
@@ -152,12 +177,14 @@ class NewCounts(Files):
 
 
 class Counts(UploadView):
+    @Operation("Give the project its own verb and adjective table", NewCounts, is_job=True)
     def post(self, request: Request, project_id: int) -> Response:
         new = self.body(NewCounts)
         return self.started(
             count_tables.start_table(self.project, self.upload(new["files"]), new["kind"])
         )
 
+    @Operation("Go back to the default table")
     def delete(self, request: Request, project_id: int) -> Response:
         count_tables.use_table(self.project, "")
         return Response(status=204)
@@ -180,27 +207,31 @@ class ExportFields(serializers.ModelSerializer[Export]):
 
 
 class NewExport(Input):
-    format = serializers.CharField(required=False)
-    filters = serializers.CharField(allow_blank=True, required=False)
+    format = serializers.CharField(required=False, help_text=f"Such as {', '.join(WRITERS)}.")
+    filters = serializers.CharField(
+        allow_blank=True, required=False, help_text="A query string, as `items` takes."
+    )
     gold_only = serializers.BooleanField(required=False)
     pseudonyms = serializers.BooleanField(required=False)
 
 
 class Exports(ProjectView):
+    @Operation("List the kept exports, newest first", reply=ExportFields, is_paged=True)
     def get(self, request: Request, project_id: int) -> Response:
-        return Response(
-            {"results": ExportFields(self.project.exports.order_by("-id"), many=True).data}
-        )
+        return self.page(self.project.exports.all(), ExportFields, newest_first=True)
 
+    @Operation("Make an export, whose id is the job's `result.export`", NewExport, is_job=True)
     def post(self, request: Request, project_id: int) -> Response:
         job = exports.start_export(self.project, exports.ExportOptions(**self.body(NewExport)))
         return self.started(job, is_quick=self.project.is_small)
 
 
 class OneExport(ProjectView):
+    @Operation("Download an export", reply=bytes)
     def get(self, request: Request, project_id: int, pk: int) -> FileResponse:
         return download_of(get_object_or_404(self.project.exports, pk=pk))
 
+    @Operation("Delete an export")
     def delete(self, request: Request, project_id: int, pk: int) -> Response:
         exports.delete_export(get_object_or_404(self.project.exports, pk=pk))
         return Response(status=204)

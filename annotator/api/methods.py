@@ -1,12 +1,16 @@
 """Runs, jobs and figures."""
 
+from dataclasses import dataclass
+
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.api.base import Input, ProjectView
-from annotator.figures.accuracy import breakdown_of
+from annotator.api.operations import Operation
+from annotator.figures import report
+from annotator.figures.accuracy import ValueFigures, breakdown_of
 from annotator.figures.report import report_of
 from annotator.jobs import queueing
 from annotator.jobs.activity import JobStatus, activity
@@ -40,53 +44,66 @@ class NewRun(MethodChoice):
 
 
 class Runs(ProjectView):
+    @Operation("List each method's current run", reply=RunFields, is_paged=True)
     def get(self, request: Request, project_id: int) -> Response:
-        return Response(
-            {
-                "results": RunFields(
-                    self.project.runs.filter(current=True).order_by("id"), many=True
-                ).data
-            }
-        )
+        return self.page(self.project.runs.filter(current=True), RunFields)
 
+    @Operation("Run a method again", NewRun, reply=RunFields, status=201)
     def post(self, request: Request, project_id: int) -> Response:
         return Response(RunFields(rerun(self.project, **self.body(NewRun))).data, 201)
 
 
 class Trainings(ProjectView):
+    @Operation("Train or tune a method on the project's gold", MethodChoice, is_job=True)
     def post(self, request: Request, project_id: int) -> Response:
         return self.started(start_learning(self.project, self.body(MethodChoice)["method"]))
 
 
+@dataclass(frozen=True)
+class Work:
+    results: list[JobStatus]
+    workers: int
+    """How many are running."""
+
+
 class Jobs(ProjectView):
+    @Operation("See the unfinished jobs, and the last 20 that ended", reply=Work)
     def get(self, request: Request, project_id: int) -> Response:
         now = activity(self.project, ended=20)
-        return Response({"results": now.jobs, "workers": now.workers})
+        return Response(Work(now.jobs, now.workers))
 
 
 class OneJob(ProjectView):
+    @Operation("Read a job's progress or result", reply=JobStatus)
     def get(self, request: Request, project_id: int, pk: int) -> Response:
         return Response(JobStatus.of(get_object_or_404(self.project.jobs, pk=pk)))
 
+    @Operation("Cancel a job")
     def delete(self, request: Request, project_id: int, pk: int) -> Response:
         queueing.cancel(get_object_or_404(self.project.jobs, pk=pk))
         return Response(status=204)
 
 
 class JobRetry(ProjectView):
+    @Operation("Try a failed or cancelled job again")
     def post(self, request: Request, project_id: int, pk: int) -> Response:
         queueing.retry(get_object_or_404(self.project.jobs, pk=pk))
         return Response(status=204)
 
 
 class Scope(Input):
-    origin = serializers.CharField(allow_blank=True, default="")
-    view = serializers.CharField(allow_blank=True, default="")
+    origin = serializers.CharField(
+        allow_blank=True, default="", help_text="Score only on gold of this origin."
+    )
+    view = serializers.CharField(
+        allow_blank=True, default="", help_text="The key of one of the report's `views`."
+    )
 
 
 class Report(ProjectView):
     role = Role.ANNOTATOR
 
+    @Operation("Read the dashboard's figures", query=(Scope,), reply=report.Report)
     def get(self, request: Request, project_id: int) -> Response:
         return Response(
             report_of(self.project, **self.query(Scope), with_people=self.member.is_reviewer)
@@ -96,6 +113,9 @@ class Report(ProjectView):
 class Breakdown(ProjectView):
     role = Role.ANNOTATOR
 
+    @Operation(
+        "Read the figures by imported column", query=(Scope,), reply=dict[str, list[ValueFigures]]
+    )
     def get(self, request: Request, project_id: int) -> Response:
         return Response(
             breakdown_of(self.project, report_of(self.project, **self.query(Scope)).view)

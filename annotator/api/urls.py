@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotator.api import files, items, methods, projects, review
+from annotator.api import files, items, methods, projects, reference, review
 
 app_name = "api"
 
@@ -44,6 +44,8 @@ _in_a_project = [
 ]
 
 urlpatterns = [
+    path("schema", reference.schema, name="schema"),
+    path("docs", reference.docs, name="docs"),
     path("projects", projects.Projects.as_view(), name="projects"),
     path("projects/<int:project_id>", projects.OneProject.as_view(), name="project"),
     path("projects/<int:project_id>/", include(_in_a_project)),
