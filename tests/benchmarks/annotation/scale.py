@@ -1,0 +1,168 @@
+"""Figura alone, in projects of several sizes that people have worked in."""
+
+import html
+import re
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+import psutil
+
+from tests.benchmarks.annotation.figura import Figura
+from tests.benchmarks.annotation.items import RARE_WORD, json_lines, make_items, worked_rows
+from tests.benchmarks.annotation.measuring import MIB, latency, p95, seconds_of, tell
+from tests.benchmarks.annotation.tool import poll
+from tests.server import FIGURA, Site
+
+DECIDED_SHARE = 5
+"""One item in this many has been decided."""
+REQUESTS = 20
+SAVES = 200
+# A quick annotator's pace would take minutes, and none at all would starve the background work.
+PAUSE_SECONDS = 0.02
+LOADED_IMPORT = 100_000
+IDLE = "with nothing else running"
+
+API_LISTS = """
+items items/1 selection recent report breakdown jobs runs imports exports members bulks
+corpora
+""".split()  # noqa: SIM905
+FILTERS = {
+    "common": [
+        "q=the",
+        'q="the market"',
+        "q=statio",
+        "state=open",
+        "state=gold",
+        "origin=agreed",
+        "error=missed",
+        "person=person-1",
+        "column.genre=news",
+        "q=the&state=gold&column.genre=news",
+    ],
+    "rare": [
+        f"q={RARE_WORD}",
+        "q=absent",
+        "state=disputed",
+        "state=skipped",
+        "state=unusable",
+        "label=unusable",
+        "origin=adjudicated",
+        "marker=absent",
+        "flagged=yes",
+        "audit=yes",
+        "predicted=abstained",
+        "skipped_by=person-1",
+        "column.genre=absent",
+    ],
+    "common and rare together": ["q=the&flagged=yes", 'q="the the the the"'],
+}
+
+
+@dataclass
+class Measured:
+    commands: dict[str, float] = field(default_factory=dict)
+    latencies: dict[str, dict[str, float]] = field(default_factory=dict)
+    """By group and then by request."""
+    loaded: dict[str, float] = field(default_factory=dict)
+
+
+def measure(folder, task, size):
+    tell(f"Figura, {task}: a project of {size:,} items")
+    site, measured = Site(folder), Measured()
+    with (folder / "items.jsonl").open("wb") as file:
+        file.writelines(
+            json_lines(worked_rows(task, make_items(size), range(size // DECIDED_SHARE)))
+        )
+    site.command("migrate")
+    for name, *arguments in (
+        ("import", "items.jsonl", "--task", task, "--language", "en"),
+        ("export", "--output", "items.jsonl"),
+        ("report",),
+    ):
+        seconds, peak = _run_command(site, name, *arguments, "--project", "bench")
+        measured.commands[f"`figura {name}`, s"] = seconds
+        measured.commands[f"`figura {name}`, peak MiB"] = peak
+    (folder / "items.jsonl").unlink()
+
+    # With no worker the import's prediction jobs stay queued, as pages must then bear.
+    with site.start("--workers", "0"):
+        admin = Figura(site.admin().http, 1, task)
+        measured.latencies = _latencies(admin)
+        measured.loaded[IDLE] = _review_while(admin, lambda saves: saves < SAVES)
+    with site.start():
+        measured.loaded["during a prediction run"] = _during_predictions(admin)
+        measured.loaded["during an import"] = _during_import(admin)
+    return measured
+
+
+def _run_command(site, *arguments):
+    """Its seconds, start-up included, and its peak memory."""
+    began, peak = time.perf_counter(), 0
+    process = psutil.Popen(
+        [*FIGURA, *arguments],
+        env=site.environment,
+        cwd=site.home,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    )
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, process.memory_info().rss)
+        time.sleep(0.01)
+    assert not process.returncode, process.stderr.read()
+    return time.perf_counter() - began, peak / MIB
+
+
+def _latencies(admin):
+    navigation = re.search('<nav aria-label="Project">.*?</nav>', admin.page("").text, re.DOTALL)
+    pages = [html.unescape(link) for link in re.findall('href="(.*?)"', navigation[0])]
+    pages += [f"{admin.pages}/{path}" for path in ("?tab=agreement", "?tab=columns", "items/1")]
+    groups = {
+        "Dashboard": [f"{admin.pages}/"],
+        "Slowest other page": ["/", "/account", *(p for p in pages if p != f"{admin.pages}/")],
+        "Slowest API list": ["/api/projects", *(f"{admin.api}/{path}" for path in API_LISTS)],
+    }
+    for kind, queries in FILTERS.items():
+        groups[f"Slowest search or filter: {kind}"] = [f"{admin.pages}/browse?{q}" for q in queries]
+    admin.open_item()
+    return {"Save and get next": {"": latency(admin.decide, SAVES)}} | {
+        group: {
+            path.removeprefix(admin.pages): latency(partial(admin.call, "GET", path), REQUESTS)
+            for path in paths
+        }
+        for group, paths in groups.items()
+    }
+
+
+def _review_while(admin, goes_on):
+    admin.open_item()
+    seconds = []
+    while goes_on(len(seconds)):
+        time.sleep(PAUSE_SECONDS)
+        seconds.append(seconds_of(admin.decide))
+    return p95(seconds)
+
+
+def _during_predictions(admin):
+    def predictions():
+        return [job for job in admin.active_jobs() if job["kind"] == "predict"]
+
+    poll(lambda: any(job["state"] == "running" for job in predictions()))
+    latency = _review_while(admin, lambda saves: saves < 2 * SAVES)
+    assert predictions(), "The run ended before the measurement did."
+    return latency
+
+
+def _during_import(admin):
+    """Into another project, from its upload until it is published. Predictions go on too."""
+    content = admin.encode(make_items(LOADED_IMPORT, seed=1))
+    importer = admin.new_project("another")
+    with ThreadPoolExecutor(1) as pool:
+        importing = pool.submit(importer.import_file, content)
+        latency = _review_while(admin, lambda saves: not importing.done())
+        importing.result()
+    return latency
