@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from classifier.files.formats.delimited import _guard_formulas
+from classifier.files.formats.delimited import guard_formulas
 from classifier.scoring import Interval
 
 _LATEX_WORDS = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -69,7 +69,7 @@ class Table:
         rows: list[Sequence[str | float]] = [
             [value for cell in row for value in _csv_values(cell)] for row in (header, *self.rows)
         ]
-        _guard_formulas(rows)
+        guard_formulas(rows)
         csv.writer(out).writerows(rows)
         return out.getvalue()
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand
 from django.db import OperationalError
 
 from annotator.jobs.running import run_here
@@ -40,20 +40,14 @@ class FiguraCommand(BaseCommand):
         except KeyboardInterrupt:
             sys.exit(130)
         except (FiguraError, OperationalError) as error:
-            raise CommandError(error) from error
+            # Not CommandError, whose class name Django would print before the message.
+            sys.exit(str(error))
         except OSError as error:
-            raise CommandError(
-                f"{error.filename}: {error.strerror}." if error.filename else error
-            ) from error
-
-    def run_from_argv(self, argv: list[str]) -> None:
-        # Django would put the name of its exception's class before the message.
-        self.stderr.style_func = lambda message: message.removeprefix("CommandError: ")
-        super().run_from_argv(argv)
+            sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))
 
     def tell(self, message: str) -> None:
         """To standard error, which is for everything but results."""
-        self.stderr.write(message)
+        self.stderr.write(message, style_func=str)
 
     def finish(self, job: Job) -> Job:
         with progress_bar() as progress:

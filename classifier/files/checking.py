@@ -61,19 +61,23 @@ class RowChecker:
             self._taken |= {"novelty", "evidence"}
         self._names: dict[str, str] = {}
         self._marker_names: dict[str, str] = {}
-        self._is_table = is_table
+        self._is_table, self._texts_only = is_table, options.texts_only
 
     def record(self, row: Row, line: int) -> Record:
         """Raises RowError. Every row of every import passes here, so empty parts are skipped."""
         get, roles = row.get, self._roles
         raw = get(roles["text"])
         text = self._text(raw)
-        assert isinstance(raw, str)
+        raw = raw or ""
         record = Record(text, line=line)
         if (given := get(roles["id"])) is not None and given != "":
             record.id = values.identifier(given)
         if (given := get(roles[self._task.focus])) is not None:
             record.focus = find_focus(given, raw, text, self._task.focus)
+        if self._texts_only:
+            if self._markers is not None:
+                self._find_marker(self._markers, record, ())
+            return record
         words = () if (given := get(roles["words"])) is None else find_words(given, raw, text)
         if self._spelled_focus in row or "words_text" in row:
             words = self._with_spellings(row, record, words)
@@ -108,6 +112,8 @@ class RowChecker:
 
     def _text(self, raw: object) -> str:
         text = "" if raw is None else clean(values.string(raw, "text"))
+        if self._texts_only and raw is not None:
+            return text
         if not text:
             raise RowError(f"There is no text under {shown(self._roles['text'])}.")
         if len(text) > limits.TEXT_CHARACTERS:

@@ -98,6 +98,8 @@ class ReadOptions:
     """The origin of labels that state none: imported, or model-labelled."""
     predictions: str = ""
     """A method's name: the file's labels, words and scores are its predictions, not gold."""
+    texts_only: bool = False
+    """For a method to read, not to store: labels are passed over, and any text will do."""
 
 
 @dataclass(frozen=True)

@@ -120,7 +120,7 @@ def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[st
         out.write("\ufeff".encode())  # Without it Excel takes UTF-8 for the local code page.
         header: list[Sequence[Any]] = [table.header]
         for batch in chain([header], table.batches()):
-            guarded += _guard_formulas(batch)
+            guarded += guard_formulas(batch)
             buffer = io.StringIO()
             csv.writer(buffer).writerows(batch)
             out.write(buffer.getvalue().encode())
@@ -131,7 +131,7 @@ def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[st
     return table.notes + ([note] if guarded else [])
 
 
-def _guard_formulas(batch: list[Sequence[Any]]) -> int:
+def guard_formulas(batch: list[Sequence[Any]]) -> int:
     count = 0
     for index, row in enumerate(batch):
         for place, cell in enumerate(row):
