@@ -12,6 +12,7 @@ from annotator.pages import (
     review,
     settings,
     team,
+    trying,
 )
 
 _in_a_project = [
@@ -32,6 +33,7 @@ _in_a_project = [
     path("corpora", importing.add_corpus, name="add-corpus"),
     path("corpora/<int:pk>/mine", importing.mine_corpus, name="mine-corpus"),
     path("corpora/<int:pk>/remove", importing.remove_corpus, name="remove-corpus"),
+    path("try", trying.try_sentence, name="try"),
     path("methods", methods.methods, name="methods"),
     path("methods/run", methods.run_method, name="run-method"),
     path("methods/train", methods.train_method, name="train-method"),

@@ -84,6 +84,7 @@ def navigation(member: Member, current: str) -> list[tuple[str, str, bool]]:
             ("Dashboard", "", Role.ANNOTATOR),
             ("Browse", "browse", Role.REVIEWER),
             ("Disputes", "review?state=disputed", Role.REVIEWER),
+            ("Try", "try", Role.REVIEWER),
             ("Data", "data", Role.ADMIN),
             ("Methods", "methods", Role.ADMIN),
             ("Export", "export", Role.ADMIN),
