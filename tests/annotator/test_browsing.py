@@ -1,0 +1,131 @@
+import pytest
+
+from tests.annotator.cast import sentences, work
+
+SNIPPETS = [
+    {
+        "text": "To przysłowiowa BUŁKA z masłem.",
+        "label": "idiom",
+        "words": "BUŁKA z masłem",
+        "genre": "blog",
+    },
+    {
+        "text": "Kupił bułkę i masło, tzw. śniadanie mistrzów.",
+        "label": "none",
+        "genre": "News",
+        "year": 2020,
+    },
+    {"text": "Odesłała go z przysłowiowym kwitkiem do domu.", "genre": "news"},
+]
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        ({"q": "bulka"}, [1]),
+        ({"q": "BUŁK masl"}, [1, 2]),
+        ({"q": '"z maslem"'}, [1]),
+        ({"q": '"maslem z"'}, []),
+        ({"q": "do"}, [3]),
+        ({"q": "do* OR NEAR( ' -"}, []),
+        ({"q": "?!"}, []),
+        ({"label": "none"}, [2]),
+        ({"state": "open"}, [3]),
+        ({"marker": "tzw."}, [2]),
+        ({"column.genre": "news"}, [2, 3]),
+        ({"column": "year", "value": "2020"}, [2]),
+        ({"column.genre": "news", "q": "bulk"}, [2]),
+        ({"method": "baseline", "error": "spurious"}, [2]),
+        ({"method": "baseline", "predicted": "idiom", "label": "idiom"}, [1]),
+        ({"numbers": "3,1,99"}, [1, 3]),
+    ],
+)
+def test_filters_select_the_items_that_they_name(idioms, filters, expected):
+    idioms.ada.upload(SNIPPETS)
+    if "method" in filters:
+        work("predict")
+    assert idioms.rui.found(**filters) == expected
+    assert idioms.rui.page("browse", **filters, kwic="yes").count('name="number"') == len(expected)
+
+
+def test_items_are_found_by_person_and_by_flag_until_a_ruling(metaphors):
+    metaphors.ada.upload(sentences(3))
+    metaphors.ann.decide(1, "live", flagged=True)
+    metaphors.ann.decide(2, "live")
+    metaphors.ann.undo(2)
+    metaphors.bob.decide(3, "skip", flagged=True)
+    assert (metaphors.rui.found(person="ann"), metaphors.rui.found(flagged="yes")) == ([1], [1, 3])
+    metaphors.rui.decide(1, "dead")
+    assert metaphors.rui.found(flagged="yes") == [3]
+
+
+def test_items_are_found_by_relation_type(metaphors):
+    metaphors.ada.upload([{"text": "Lawyers are sharks."}, {"text": "She ate bread."}])
+    work("predict")
+    assert [metaphors.rui.found(method="paper", relation=digit) for digit in "123"] == [
+        [1],
+        [2],
+        [],
+    ]
+
+
+def test_a_cursor_walks_through_every_item_once(metaphors):
+    metaphors.ada.upload(sentences(120))
+    found, url = [], f"/api/projects/{metaphors.project.pk}/items?q=river"
+    while url:
+        page = metaphors.rui.client.get(url).json()
+        found, url = found + [item["number"] for item in page["results"]], page["next"]
+    assert found == list(range(1, 121))
+
+
+def test_a_bulk_label_spares_the_audit_sample_and_one_undo_takes_it_back(metaphors):
+    metaphors.set(audit_percent=10)
+    metaphors.ada.upload(sentences(500, genre="a") + sentences(10, 501, genre="b"))
+    selected = metaphors.rui.found(**{"column.genre": "a", "audit": "no"})
+    metaphors.ann.decide(selected[0], "live")
+    before = metaphors.ada.export()
+    result = metaphors.rui.post("bulks", label="literal", filters="column.genre=a")["result"]
+    assert metaphors.rui.found(label="literal") == selected
+    assert metaphors.ada.gold(selected[0]) == ("literal", "adjudicated")
+    assert metaphors.ada.get("report")["agreement"]["items"] == 0
+    metaphors.rui.call("delete", f"bulks/{result['bulk']}")
+    assert metaphors.ada.export() == before
+
+
+def test_a_mistyped_filter_labels_and_exports_nothing(metaphors):
+    metaphors.ada.upload(sentences(2))
+    assert (
+        "lable"
+        in metaphors.rui.post("bulks", 400, label="dead", filters="lable=live")["error"]["message"]
+    )
+    metaphors.ada.post("exports", 400, filters="state=odd")
+    assert metaphors.ada.get("report")["gold"] == 0
+
+
+def test_ticked_items_are_labelled_or_exported_from_the_page(metaphors):
+    metaphors.ada.upload(sentences(3))
+    assert "Labelled 2 items" in metaphors.ada.submit(
+        "selection", action="label", label="dead", number=[1, 3]
+    )
+    assert 'value="numbers=2"' in metaphors.ada.submit("selection", action="export", number=[2])
+    assert [row["id"] for row in metaphors.ada.export(filters="label=dead")] == [1, 3]
+
+
+def test_users_text_stays_text_on_every_page(metaphors):
+    odd = '<img src=x onerror="alert(1)">'
+    decisions = [{"by": odd + name, "label": "live", "note": odd} for name in "ab"]
+    row = {"text": f"{odd} is a swamp.", "genre": odd, odd: odd, "decisions": decisions}
+    metaphors.ada.upload(
+        [row | {"predictions": {odd: {"label": "live", "score": 1}}}], name="<img src=x>.jsonl"
+    )
+    metaphors.set(name=odd)
+    metaphors.ada.call("put", "guideline", {"text": odd})
+    pages = [
+        metaphors.ada.page(p)
+        for p in ("review", "items/1", "data", "team", "settings", "export", "methods")
+    ]
+    pages += [
+        metaphors.ada.page("", tab=tab, method=odd) for tab in ("methods", "agreement", "columns")
+    ]
+    pages += [metaphors.ada.page("browse", q=odd, kwic=kwic, method=odd) for kwic in ("", "yes")]
+    assert all("&lt;img" in page and "<img" not in page for page in pages)

@@ -1,0 +1,168 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotator.importing import storing
+from annotator.models import Decision, Import, Item, Member
+from classifier.files.records import Record
+from tests.annotator.cast import Team, sentences, spans, work
+
+TEXT = "Her inbox is a swamp."
+
+
+def test_a_bad_row_names_its_line_and_stores_nothing(metaphors):
+    rows = sentences(700, decisions=[{"by": "a1", "label": "dead"}])
+    rows.append({"text": "Odd.", "label": "lve"})
+    error = metaphors.ada.upload(rows, status=400)["error"]["message"]
+    assert "Line 701" in error
+    assert "lve" in error
+    assert not any(model.objects.exists() for model in (Item, Decision, Import))
+    assert not Member.objects.filter(name="a1").exists()
+    assert metaphors.ada.get("report")["items"] == 0
+
+
+def test_bad_rows_can_be_skipped_and_are_listed(metaphors):
+    job = metaphors.ada.upload([{"text": ""}, {"text": TEXT}], skip_bad_rows=True)
+    assert (job["result"]["added"], job["result"]["skipped"]) == (1, 1)
+    assert "Line 1" in job["message"]
+
+
+def test_nobody_sees_an_import_until_all_of_it_is_written(metaphors):
+    metaphors.ada.upload(sentences(1))
+    job = metaphors.project.jobs.create(kind="import", state="running", lock=storing.LOCK)
+    seen = []
+
+    def rows():
+        yield from (Record(row["text"]) for row in sentences(450, start=2))
+        metaphors.ann.decide(1, "live")
+        seen.extend(
+            [Item.objects.count() > 1, metaphors.rui.found(q="river"), metaphors.bob.next()]
+        )
+
+    storing.store_records(job, "slow", rows())
+    assert seen == [True, [1], []]
+    assert (metaphors.ada.get("report")["items"], metaphors.bob.next()) == (451, [2])
+
+
+def test_a_repeat_adds_its_columns_and_label_to_the_same_item(metaphors):
+    metaphors.ada.upload([{"id": "a", "text": TEXT, "domain": "work"}])
+    metaphors.ada.upload(
+        [{"id": "b", "text": f" {TEXT.replace(' ', '  ')}", "domain": "land", "label": "live"}]
+    )
+    (row,) = metaphors.ada.export()
+    assert (row["id"], row["text"], row["label"]) == ("a", TEXT, "live")
+    assert (row["domain"], row["other_ids"]) == (["work", "land"], ["b"])
+
+
+def test_the_same_text_with_another_target_is_another_item_and_an_id_is_no_identity(metaphors):
+    rows = [{"id": 1, "text": TEXT, "target": word} for word in ("inbox", "swamp")]
+    assert metaphors.ada.upload(rows)["result"]["added"] == 2
+
+
+def test_a_repeats_words_follow_the_stored_spacing(idioms):
+    text = "To przysłowiowa bułka z masłem."
+    idioms.ada.upload([{"text": text}])
+    idioms.ada.upload(
+        [{"text": text.replace(" ", "   "), "label": "idiom", "words": "bułka z masłem"}]
+    )
+    assert idioms.ada.export()[0]["words"] == spans(text, "bułka z masłem")
+
+
+def test_importing_an_export_again_changes_nothing_and_overwrites_no_one(metaphors):
+    metaphors.ada.upload(
+        sentences(2) + sentences(1, 3, label="dead", decisions=[{"by": "a1", "label": "live"}])
+    )
+    metaphors.ann.decide(1, "live")
+    metaphors.ann.decide(2, "live")
+    stale = metaphors.ada.download()
+    metaphors.ann.decide(1, "literal")
+    metaphors.ann.undo(2)
+    before = metaphors.ada.export()
+    assert metaphors.ada.upload(stale)["result"]["added"] == 0
+    assert metaphors.ada.export() == before
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx"])
+def test_export_import_export_gives_the_same_data(metaphors, format):
+    metaphors.set(audit_percent=30)
+    rows = [
+        {"text": f"😀 Cafe\u0301 {n} is a =swamp.", "target": "swamp", "genre": "+news"}
+        for n in range(6)
+    ]
+    rows[0] |= {"label": "dead"}
+    rows[1] |= {"label": "metaphor", "origin": "model-labelled"}
+    metaphors.ada.upload(rows)
+    work("predict")
+    metaphors.ann.decide(1, "live", note="hm", borderline=True, seconds=2.5)
+    metaphors.ann.decide(3, "live", words=[[2, 6]])
+    metaphors.bob.decide(3, "literal", flagged=True)
+    metaphors.rui.decide(3, "dead")
+    metaphors.bob.decide(4, "unusable")
+    copy = Team(metaphors.project.task, "Copy")
+    copy.ada.upload(metaphors.ada.download(format=format), f"export.{format}")
+    # A table's cells do not say whether an id was a number.
+    copied, original = (
+        [row | {"id": str(row["id"])} for row in t.ada.export()] for t in (copy, metaphors)
+    )
+    assert copied == original
+    assert copy.ada.get("report")["agreement"] == metaphors.ada.get("report")["agreement"]
+
+
+def test_outside_predictions_are_scored_like_ours_and_are_no_progress(metaphors):
+    metaphors.ada.upload(sentences(3))
+    metaphors.ada.upload(
+        sentences(2, label="live") + sentences(1, 3, label="literal"), predictions="rival"
+    )
+    assert metaphors.ada.get("report")["gold"] == 0
+    for number, label in enumerate(["live", "dead", "live"], 1):
+        metaphors.ann.decide(number, label)
+    score = metaphors.ada.get("report")["methods"]["rival"]["all"]["scores"]["live-rest"]
+    assert (score["tp"], score["fp"], score["fn"]) == (1, 1, 1)
+    metaphors.ada.upload(sentences(1, label="live"), predictions="paper", status=400)
+
+
+def test_withdrawing_an_import_keeps_peoples_work_and_other_imports_items(metaphors):
+    ada = metaphors.ada
+    ada.upload(sentences(1, genre="news"))
+    mistake = ada.upload(sentences(4, label="dead", genre="wrong"))["result"]["import"]
+    ada.upload(sentences(1, 2, label="dead"))
+    metaphors.ann.decide(3, "live")
+    assert ada.call("delete", f"imports/{mistake}")["result"] == {"removed": 1}
+    assert [
+        (row["label"], row["origin"]) if row["label"] else row["genre"] for row in ada.export()
+    ] == [
+        "news",
+        ("dead", "imported"),
+        ("live", "agreed"),
+    ]
+    ada.get("items/4", status=404)
+    ada.upload(sentences(4))
+    assert (ada.get("report")["items"], ada.gold(4)) == (4, "open")
+
+
+def test_the_preview_page_lets_one_choose_columns_and_what_labels_mean(metaphors):
+    ada, file = (
+        metaphors.ada,
+        SimpleUploadedFile("a.csv", "id;a;b\n1;Żal is a <b>well</b>.;M\n".encode("cp1250")),
+    )
+    reply = ada.client.post(f"/projects/{metaphors.project.pk}/uploads", {"file": file})
+    path = reply.url.split("/", 3)[3]
+    choices = {"encoding": "windows-1250", "role": ["text", "label"], "column": ["a", "b"]}
+    assert "Some rows cannot be stored" in ada.submit(path, **choices)
+    choices |= {"value": ["M"], "label": ["live"]}
+    assert "Żal is a &lt;b&gt;well&lt;/b&gt;." in ada.submit(path, **choices)
+    assert ada.get("report")["items"] == 0
+    assert "Added 1 item." in ada.submit(path, **choices, **{"import": ""})
+    assert ada.gold(1) == ("live", "imported")
+
+
+def test_pasted_text_is_split_into_sentences(metaphors):
+    reply = metaphors.ada.client.post(
+        f"/projects/{metaphors.project.pk}/uploads",
+        {"text": "Prices fell. Hope is a thief. Dr. Lee agreed."},
+    )
+    metaphors.ada.submit(reply.url.split("/", 3)[3], format="text", **{"import": ""})
+    assert [row["text"] for row in metaphors.ada.export()] == [
+        "Prices fell.",
+        "Hope is a thief.",
+        "Dr. Lee agreed.",
+    ]
