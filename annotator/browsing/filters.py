@@ -12,7 +12,7 @@ from django.http import QueryDict
 
 from annotator.ledger.case import RELATION_TYPES
 from annotator.ledger.log import ANSWER, RULING, SKIP
-from annotator.ledger.search import Phrase, column_term, parse_query
+from annotator.ledger.search import Phrase, column_term, matching, parse_query
 from annotator.models import Decision, Item, Project
 from annotator.models.projects import FEW_ITEMS, ITEMS_PER_PROJECT
 from annotator.predicting.runs import method_names
@@ -139,25 +139,34 @@ class Filters(forms.Form):
         if "q" in chosen and not self.phrases:
             return []
         span = project.item_id(min(after, ITEMS_PER_PROJECT - 2) + 1), project.id_range[1]
-        items = self._by_people(self._by_state(Item.objects.filter(id__range=span)))
-        # Ordering by the table whose index holds the condition lets the database stop at the limit.
-        order = "annotator_item.id"
-        if self.is_by_prediction:
-            items, order = self._by_prediction(items), "annotator_prediction.item_id"
-        columns = [
+        items = self._by_state(Item.objects.filter(id__range=span))
+        if name := chosen.get("skipped_by"):
+            skips = self._standing(name).filter(kind=SKIP).values("item")
+            items = items.filter(~self._has_answered(name), id__in=skips, wanted__gt=0)
+        phrases = self.phrases + [
             Phrase((column_term(name.removeprefix(COLUMN_PREFIX), value),))
             for name, value in chosen.items()
             if name.startswith(COLUMN_PREFIX)
         ]
-        if phrases := self.phrases + columns:
-            items, order = items.filter(search__document__matches=phrases), "annotator_search.rowid"
+        # Ordering by the table whose index holds the condition lets the database stop at the limit.
+        order = "annotator_item.id"
+        if (name := chosen.get("person")) and (phrases or self.is_by_prediction):
+            items = items.filter(id__in=self._answers(name).values("item"))
+        elif name:
+            own = Q(decisions__member__project=project, decisions__member__name=name)
+            items = items.filter(own, self._has_answered(name)).distinct()
+            order = "annotator_decision.item_id"
+        if self.is_by_prediction:
+            items, order = self._by_prediction(items), "annotator_prediction.item_id"
+        if phrases:
+            items, order = matching(items, phrases, span), "annotator_search.rowid"
         return list(items.order_by(RawSQL(order, []).asc()).values_list("id", flat=True)[:limit])
 
     def _by_state(self, items: QuerySet[Item]) -> QuerySet[Item]:
         chosen = self.chosen
-        items = items.filter(
-            **{name: chosen[name] for name in ("label", "origin", "marker") if name in chosen}
-        )
+        for name in chosen.keys() & {"label", "origin", "marker"}:
+            # Repeating a partial index's condition, here and below, is what lets SQLite use it.
+            items = items.filter(**{name: chosen[name], f"{name}__gt": ""})
         items = items.filter(
             **{name: chosen[name] == "yes" for name in ("flagged", "audit") if name in chosen}
         )
@@ -169,29 +178,25 @@ class Filters(forms.Form):
             return items.filter(skipped=True) if state == "skipped" else items.filter(state=state)
         return items.exclude(state=Item.State.WITHDRAWN)
 
-    def _by_people(self, items: QuerySet[Item]) -> QuerySet[Item]:
-        if name := self.chosen.get("person"):
-            items = items.filter(id__in=self._standing(name, [ANSWER, RULING]))
-        if name := self.chosen.get("skipped_by"):
-            skipped = items.filter(id__in=self._standing(name, [SKIP]), wanted__gt=0)
-            items = skipped.exclude(id__in=self._standing(name, [ANSWER, RULING]))
-        return items
+    def _has_answered(self, name: str) -> Exists:
+        return Exists(self._answers(name).filter(item=OuterRef("id")))
 
-    def _standing(self, name: str, kinds: list[str]) -> QuerySet[Decision, Any]:
+    def _answers(self, name: str) -> QuerySet[Decision]:
+        return self._standing(name).filter(kind__in=[ANSWER, RULING])
+
+    def _standing(self, name: str) -> QuerySet[Decision]:
         undone = Decision.objects.filter(item=OuterRef("item"), undoes=OuterRef("token"))
-        own = Decision.objects.filter(
-            member__project=self.project, member__name=name, kind__in=kinds
-        )
-        return own.exclude(Exists(undone)).values("item")
+        own = Decision.objects.filter(member__project=self.project, member__name=name)
+        return own.exclude(Exists(undone))
 
     def _by_prediction(self, items: QuerySet[Item]) -> QuerySet[Item]:
         chosen, condition = self.chosen, _predicted(method=self.shown_method)
         if label := chosen.get("predicted"):
             condition &= _predicted(label="" if label == ABSTAINED else label)
         if "error" in chosen:
-            condition &= self.error_kinds[chosen["error"]]
+            condition &= self.error_kinds[chosen["error"]] & _predicted(gold__gt="")
         if "relation" in chosen:
-            condition &= _predicted(relations__contains=chosen["relation"])
+            condition &= _predicted(relations__contains=chosen["relation"], relations__gt="")
         # `Case.is_blind` in SQL: matching a filter would give an audit item's prediction away.
         return items.filter(
             condition, Q(audit=False) | Q(origin__in=[AGREED, ADJUDICATED], wanted=0)

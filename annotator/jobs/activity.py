@@ -2,12 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import itemgetter
 
-from django.db.models import Count, Max, Min, Q
-
+from annotator import database
 from annotator.jobs.queueing import NO_BROKER, State, is_abandoned, live_workers
 from annotator.models import Job, Project
 from annotator.predicting.runs import ITEMS_PER_JOB
+
+# Counted in an index. The first batch in each state speaks for the rest, which are never read.
+_BATCHES_BY_STATE = """
+SELECT job.run_id, alike.batches, job.id, job.state, job.title, job.step, job.message
+FROM (
+  SELECT MIN(id) AS first_id, COUNT(*) AS batches FROM annotator_job
+  WHERE project_id = %s AND run_id > 0 GROUP BY run_id, state
+) alike
+JOIN annotator_job job ON job.id = alike.first_id
+JOIN annotator_run run ON run.id = job.run_id AND run.current
+ORDER BY job.run_id
+"""
 
 
 @dataclass(frozen=True)
@@ -64,25 +77,14 @@ def activity(project: Project, *, ended: int = 0, kinds: Sequence[str] = ()) -> 
 
 def _prediction_runs(project: Project) -> list[JobStatus]:
     """A run's batches are deleted as they finish, so those that remain measure what is left."""
-    runs = (
-        project.jobs.filter(run__current=True)
-        .values_list("run", "title")
-        .annotate(
-            first=Min("id"),
-            left=Count("id"),
-            running=Count("id", filter=Q(state=State.RUNNING)),
-            queued=Count("id", filter=Q(state=State.QUEUED)),
-            error=Max("message"),
-            doing=Max("step"),
-        )
-        .order_by("run")
-    )
     statuses = []
-    for _, title, first, left, running, queued, error, step in runs:
-        stopped = State.FAILED if error else State.CANCELLED
-        state = State.RUNNING if running else State.QUEUED if queued else stopped
-        done = max(0, project.size - left * ITEMS_PER_JOB)
+    rows = database.select(_BATCHES_BY_STATE, [project.pk])
+    for _, own in groupby(rows, key=itemgetter(0)):
+        _, counts, ids, states, titles, steps, errors = zip(*own, strict=True)
+        stopped = State.FAILED if any(errors) else State.CANCELLED
+        state = next((each for each in (State.RUNNING, State.QUEUED) if each in states), stopped)
+        progress = max(steps), max(0, project.size - sum(counts) * ITEMS_PER_JOB), project.size
         statuses.append(
-            JobStatus(first, "predict", title, state, step, done, project.size, None, error, {})
+            JobStatus(min(ids), "predict", titles[0], state, *progress, None, max(errors), {})
         )
     return statuses

@@ -8,15 +8,15 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import Lookup
+from django.db.models import QuerySet
 
 from annotator import database
 from annotator.ledger.case import Case
 from annotator.ledger.columns import column_values
-from annotator.models import SearchEntry
+from annotator.models import Item
 
 _TERM = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f\u00ad]")
@@ -74,17 +74,14 @@ def _document(case: Case) -> str:
     return " ".join(words)
 
 
-@SearchEntry._meta.get_field("document").register_lookup
-class Matches(Lookup):
-    """`document__matches=phrases`. Terms hold only letters and digits, so they need no escaping."""
-
-    lookup_name = "matches"
-    prepare_rhs = False
-
-    def as_sqlite(self, compiler: Any, connection: Any) -> tuple[str, list[str]]:
-        query = " AND ".join(f'"{" ".join(p.terms)}"{"*" * p.is_prefix}' for p in self.rhs)
-        return f"{self.process_lhs(compiler, connection)[0]} MATCH %s", [query]
-
-    def as_postgresql(self, compiler: Any, connection: Any) -> tuple[str, list[str]]:
-        query = " & ".join(f"({' <-> '.join(p.terms)}{':*' * p.is_prefix})" for p in self.rhs)
-        return f"{self.process_lhs(compiler, connection)[0]} @@ to_tsquery('simple', %s)", [query]
+def matching(items: QuerySet[Item], phrases: list[Phrase], span: tuple[int, int]) -> QuerySet[Item]:
+    """Those with ids in the span that hold every phrase. Terms are plain, and need no escaping."""
+    if connection.vendor == "sqlite":
+        query = " AND ".join(f'"{" ".join(p.terms)}"{"*" * p.is_prefix}' for p in phrases)
+        # With `+ 0` the search must lead the join, rather than be run again for each item.
+        condition = "annotator_item.id = annotator_search.rowid + 0 AND document MATCH %s"
+    else:
+        query = " & ".join(f"({' <-> '.join(p.terms)}{':*' * p.is_prefix})" for p in phrases)
+        condition = "annotator_item.id = rowid AND document @@ to_tsquery('simple', %s)"
+    where = [condition, "annotator_search.rowid BETWEEN %s AND %s"]
+    return items.extra(tables=["annotator_search"], where=where, params=[query, *span])

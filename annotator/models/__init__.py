@@ -2,7 +2,7 @@
 
 from annotator.models.decisions import Bulk, Claim, Decision
 from annotator.models.exports import Export
-from annotator.models.items import EarlierText, Import, Item, Repeat, SearchEntry
+from annotator.models.items import EarlierText, Import, Item, Repeat
 from annotator.models.jobs import Job, Worker
 from annotator.models.predictions import Corpus, Prediction, Run, Training
 from annotator.models.projects import Guideline, Project
@@ -28,7 +28,6 @@ __all__ = [
     "Repeat",
     "Role",
     "Run",
-    "SearchEntry",
     "Tally",
     "Training",
     "Worker",

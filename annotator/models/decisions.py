@@ -71,7 +71,12 @@ class Decision(models.Model):
             ),
         ]
         indexes = [
-            # A person's recent decisions, and the filter by person.
+            # The filters by who decided an item, and by who skipped it.
+            models.Index(
+                fields=["member", "item"], condition=Q(member__isnull=False), name="decision_by"
+            ),
+            models.Index(fields=["member", "kind"], condition=Q(kind="skip"), name="decision_skip"),
+            # A person's recent decisions.
             models.Index(
                 fields=["member", "id"], condition=Q(member__isnull=False), name="decision_recent"
             ),

@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import Q
 
 from annotator.models.projects import Project
@@ -23,6 +24,13 @@ class Import(models.Model):
         return self.name
 
 
+class RowIdField(models.BigIntegerField):  # type: ignore[type-arg]
+    """SQLite stores rows under a key declared `integer`. Any other costs a second look-up."""
+
+    def db_type(self, connection: BaseDatabaseWrapper) -> str:
+        return "integer" if connection.vendor == "sqlite" else "bigint"
+
+
 class Item(models.Model):
     """A sentence or a snippet. It changes only through `annotator.ledger`."""
 
@@ -33,7 +41,7 @@ class Item(models.Model):
         UNUSABLE = "unusable"
         WITHDRAWN = "withdrawn"
 
-    id = models.BigIntegerField(primary_key=True)
+    id = RowIdField(primary_key=True)
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
     # A hash of the normalised text and the focus.
     identity = models.BigIntegerField()
@@ -70,30 +78,18 @@ class Item(models.Model):
             models.Index(
                 fields=["project", "audit", "place"], condition=Q(wanted__gt=0), name="item_queue"
             ),
-            # The disputes page, the flagged filter and the audit sample: few items among many.
-            models.Index(fields=["id"], condition=Q(state="disputed"), name="item_disputed"),
+            # The rest serve the filters of the same names, which may match few items among many.
+            models.Index(fields=["state", "id"], name="item_state"),
+            models.Index(fields=["label", "id"], condition=Q(label__gt=""), name="item_label"),
+            models.Index(fields=["origin", "id"], condition=Q(origin__gt=""), name="item_origin"),
+            models.Index(fields=["marker", "id"], condition=Q(marker__gt=""), name="item_marker"),
+            models.Index(fields=["id"], condition=Q(skipped=True), name="item_skipped"),
             models.Index(fields=["id"], condition=Q(flagged=True), name="item_flagged"),
             models.Index(fields=["id"], condition=Q(audit=True), name="item_audit"),
         ]
 
     def __str__(self) -> str:
         return self.text
-
-
-class SearchEntry(models.Model):
-    """An item's row in the full-text index, which each database builds in its own way."""
-
-    item = models.OneToOneField(
-        Item, models.DO_NOTHING, primary_key=True, db_column="rowid", related_name="search"
-    )
-    document = models.TextField()
-
-    class Meta:
-        managed = False
-        db_table = "annotator_search"
-
-    def __str__(self) -> str:
-        return self.document
 
 
 class EarlierText(models.Model):

@@ -16,7 +16,7 @@ class Job(models.Model):
 
     ACTIVE = (State.QUEUED, State.RUNNING)
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs", db_index=False)
     kind = models.CharField(max_length=20)
     title = models.CharField(max_length=300)
     arguments = models.JSONField(default=dict)
@@ -52,7 +52,13 @@ class Job(models.Model):
                 name="job_lock",
             )
         ]
-        indexes = [models.Index(fields=["state", "priority"], name="job_next")]
+        # A large project has thousands of batches waiting, which neither of these has to read.
+        indexes = [
+            # Which jobs to send next, and how many are out.
+            models.Index(fields=["state", "sent_at", "priority"], name="job_next"),
+            # The work that a project's pages show.
+            models.Index(fields=["project", "run", "state"], name="job_activity"),
+        ]
 
     def __str__(self) -> str:
         return self.title

@@ -76,11 +76,18 @@ class Prediction(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "method"], name="prediction_once")]
         indexes = [
-            # Filters by prediction, error kind and relation, and the confusion matrix's cells.
+            # The filters by prediction, by kind of error and by relation.
+            models.Index(fields=["method", "label", "item"], name="prediction_label"),
             models.Index(
-                fields=["method", "item", "label", "gold", "boundary", "relations"],
-                name="prediction_filters",
-            )
+                fields=["method", "item", "label", "gold", "boundary"],
+                condition=Q(gold__gt=""),
+                name="prediction_error",
+            ),
+            models.Index(
+                fields=["method", "item", "relations"],
+                condition=Q(relations__gt=""),
+                name="prediction_relation",
+            ),
         ]
 
     def __str__(self) -> str:
