@@ -40,7 +40,7 @@ class Upload:
         upload.folder.mkdir(parents=True)
         try:
             for place, (name, content) in enumerate(files):
-                path = upload.folder / (Path(name).name.lstrip(".")[-100:] or "file")
+                path = upload.folder / _safe_name(name)
                 path = path.with_name(f"{place}-{path.name}") if path.exists() else path
                 with path.open("wb") as copy:
                     shutil.copyfileobj(content, copy)
@@ -71,6 +71,12 @@ class Upload:
 
     def delete(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _safe_name(name: str) -> str:
+    """File systems count a name's length in bytes."""
+    ending = Path(name.replace("\0", "")).name.encode(errors="replace")[-200:]
+    return ending.decode(errors="ignore").lstrip(".") or "file"
 
 
 def preview_upload(project: Project, upload: Upload, options: ReadOptions) -> reading.Preview:

@@ -1,5 +1,6 @@
 """Retraining and tuning methods on a project's gold."""
 
+from dataclasses import asdict
 from random import Random
 from typing import cast
 
@@ -7,7 +8,7 @@ from django.db.models import F
 
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job
-from annotator.jobs.running import ensure_ours
+from annotator.jobs.running import ensure_ours, remember
 from annotator.ledger.case import Case
 from annotator.ledger.changing import is_teachable, writing
 from annotator.ledger.counting import STATES, read_counts
@@ -24,7 +25,7 @@ from annotator.predicting.runs import current_run, start_run, usable_methods
 from classifier.errors import FiguraError
 from classifier.files.records import MODEL_LABELLED
 from classifier.items import Answer, Example
-from classifier.learning import FEWEST_EXAMPLES, try_learning
+from classifier.learning import FEWEST_EXAMPLES, Trial, try_learning
 from classifier.methods import Learner, find_method
 from classifier.progress import Progress
 
@@ -80,6 +81,13 @@ def learn(job: Job, progress: Progress) -> Outcome:
         project.task, cast(Learner, shipped_method(run)), examples, current, progress
     )
 
+    if "outcome" in job.arguments:
+        # An earlier attempt recorded its training, and died while it stored the predictions.
+        if job.arguments["successor"] == run.pk:
+            store_predictions(run, cases, trial.held_out)
+        return Outcome(**job.arguments["outcome"])
+
+    outcome, successor = _outcome(trial, len(cases)), None
     with writing(project):
         ensure_ours(job)
         if current_run(project, method) != run:
@@ -98,16 +106,20 @@ def learn(job: Job, progress: Progress) -> Outcome:
             successor = start_run(
                 project, method, f"{verb} on {len(cases):,} items", trial.parameters, numbers
             )
-    if trial.parameters is not None:
+        remember(job, outcome=asdict(outcome), successor=successor and successor.pk)
+    if successor:
         record_resources(successor)
         store_predictions(successor, cases, trial.held_out)
+    return outcome
 
+
+def _outcome(trial: Trial, examples: int) -> Outcome:
     before, after = (
         "undefined" if s.f is None else f"{s.f:.3f}" for s in (trial.before, trial.after)
     )
     verdict = "The current model stays" if trial.parameters is None else "The new model replaces it"
     return Outcome(
-        f"On {len(cases):,} items, F is {before} now and {after} in cross-validation. {verdict}.",
+        f"On {examples:,} items, F is {before} now and {after} in cross-validation. {verdict}.",
         {
             "accepted": trial.parameters is not None,
             "f_before": trial.before.f,
