@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import DatabaseError, OperationalError, connection, transaction
 
 T = TypeVar("T")
 
@@ -87,3 +87,14 @@ def snapshot() -> Iterator[None]:
     finally:
         _is_in_snapshot.set(False)
         execute("ROLLBACK")
+
+
+def embedded_damage() -> str:
+    """The first fault that reading the whole of SQLite's file shows, if any."""
+    try:
+        verdict: str = select("PRAGMA quick_check(1)")[0][0]
+    except OperationalError:
+        raise  # Locked or out of reach, which is not damage.
+    except DatabaseError as error:
+        return str(error)
+    return "" if verdict == "ok" else verdict

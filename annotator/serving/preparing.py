@@ -26,21 +26,29 @@ def _alone_in_database() -> Iterator[None]:
         execute("SELECT pg_advisory_unlock(hashtext('figura'))")
 
 
+@contextmanager
+def alone_with_schema() -> Iterator[None]:
+    """For whoever migrates or replaces the tables. Other commands wait to start."""
+    settings.FIGURA_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(settings.FIGURA_HOME / "prepare.lock"), _alone_in_database():
+        yield
+
+
+def needs_migrating() -> bool:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    known = {*loader.disk_migrations}.union(*(one.replaces for one in loader.replacements.values()))
+    if any(key[0] == "annotator" and key not in known for key in loader.applied_migrations):
+        raise FiguraError("This data was stored by a newer Figura. Upgrade Figura to open it.")
+    return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+
+
 def prepare() -> None:
     """Safe to call from several processes at once, and quick when there is nothing to do."""
     try:
-        settings.FIGURA_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(settings.FIGURA_HOME / "prepare.lock"), _alone_in_database():
-            executor = MigrationExecutor(connection)
-            known = executor.loader.graph.nodes
-            if any(
-                key[0] == "annotator" and key not in known
-                for key in executor.loader.applied_migrations
-            ):
-                raise FiguraError(
-                    "This data was stored by a newer Figura. Upgrade Figura to open it."
-                )
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        with alone_with_schema():
+            if needs_migrating():
+                # Figura's own `migrate`, which backs up an embedded database first.
                 call_command("migrate", verbosity=0, skip_checks=True)
     except OSError as error:
         raise FiguraError(

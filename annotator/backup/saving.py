@@ -1,0 +1,114 @@
+"""Writing a backup while people work."""
+
+import os
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+from filelock import BaseFileLock, FileLock
+
+from annotator.backup import archive, files, tables
+from annotator.backup.archive import Manifest
+from annotator.database import snapshot
+from annotator.serialising import to_json
+from annotator.serving.preparing import needs_migrating
+from classifier.errors import FiguraError
+from classifier.progress import Progress, silent
+
+AUTOMATIC_BACKUPS_KEPT = 3
+
+
+def backup_lock() -> BaseFileLock:
+    return FileLock(settings.FIGURA_HOME / "backup.lock")
+
+
+def dated_name(prefix: str = "figura") -> str:
+    return f"{prefix}-{timezone.now():%Y%m%d-%H%M%S}.zip"
+
+
+def has_tables() -> bool:
+    """Asking creates no embedded database."""
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        return False
+    return any(name.startswith("annotator_") for name in connection.introspection.table_names())
+
+
+def back_up(path: Path, progress: Progress = silent) -> Manifest:
+    """The file appears whole or not at all, and only its owner can read it."""
+    if not has_tables():
+        raise FiguraError(
+            "There is nothing to back up: Figura has stored nothing here. Check FIGURA_HOME and"
+            " DATABASE_URL."
+        )
+    needs_migrating()  # Refuses a newer release's tables, of which this one would miss some.
+    if path.exists() and not (path.is_file() and archive.is_backup(path)):
+        raise FiguraError(f"{path} exists and is not a Figura backup. Choose another name.")
+    if not path.parent.is_dir():
+        raise FiguraError(f"There is no folder {path.parent}. Make it, or choose another.")
+    descriptor, draft = tempfile.mkstemp(".partial", ".figura-", path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file, backup_lock():
+            manifest = _write(file, progress)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    return manifest
+
+
+def back_up_before_migrating() -> Path:
+    folder: Path = settings.FIGURA_HOME / "backups"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path = folder / dated_name("before-migration")
+    back_up(path)
+    for old in sorted(folder.glob("before-migration-*.zip"))[:-AUTOMATIC_BACKUPS_KEPT]:
+        old.unlink()
+    return path
+
+
+def _write(file: IO[bytes], progress: Progress) -> Manifest:
+    with (
+        files.scratch(".backing-up") as held,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as out,
+    ):
+        # A file is written before its row, and deleted after it. Holding the files on both sides
+        # of the snapshot's moment keeps those that were deleted or added around it.
+        files.hold(held)
+        with snapshot():
+            loader = MigrationLoader(connection)  # The first read fixes that moment.
+            made_at = timezone.now().isoformat(timespec="seconds")
+            files.hold(held)
+            migrations = _last_applied(loader)
+            found = tables.tables_of(loader.project_state(migrations).apps)
+            stored = {}
+            for done, (name, table) in enumerate(found.items()):
+                progress("Saving tables", done, len(found))
+                with out.open(archive.table_member(name), "w", force_zip64=True) as member:
+                    stored[name] = tables.dump(table, member)
+        names = files.project_files(held)
+        for done, name in enumerate(names):
+            progress("Saving files", done, len(names))
+            out.write(held / name, archive.FILES + name)
+        manifest = Manifest(
+            archive.FORMAT, version("figura"), made_at, [*map(list, migrations)], stored, names
+        )
+        out.writestr(archive.MANIFEST, to_json(manifest, indent=True))
+    return manifest
+
+
+def _last_applied(loader: MigrationLoader) -> list[tuple[str, str]]:
+    applied = {key for key in loader.graph.nodes if key in loader.applied_migrations}
+    followed = {
+        parent.key
+        for key in applied
+        for parent in loader.graph.node_map[key].parents
+        if parent.key[0] == key[0]
+    }
+    return sorted(applied - followed)

@@ -1,0 +1,29 @@
+import sys
+from typing import Any
+
+from django.core.management.base import CommandError
+from django.core.management.commands import migrate
+from django.db import connection
+
+from annotator.backup.saving import back_up_before_migrating, has_tables
+from annotator.serving.preparing import needs_migrating
+from classifier.errors import FiguraError
+
+
+class Command(migrate.Command):
+    """Django's, after a backup of the embedded database. Other commands call it as they start."""
+
+    help = ""
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        changes_tables = not (options["plan"] or options["check_unapplied"])
+        if changes_tables and connection.vendor == "sqlite" and has_tables():
+            try:
+                if needs_migrating() or options["migration_name"]:
+                    path = back_up_before_migrating()
+                    print(f"Saved a backup before changing the tables: {path}", file=sys.stderr)
+            except (FiguraError, OSError) as error:
+                raise CommandError(
+                    f"The tables were not changed, as they could not be backed up first. {error}"
+                ) from error
+        super().handle(*args, **options)
