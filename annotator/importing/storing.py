@@ -1,6 +1,5 @@
 """Rows are written in short batches, unseen, and become visible in one last update."""
 
-import time
 from collections import Counter
 from collections.abc import Iterable
 
@@ -10,6 +9,7 @@ from annotator.importing.audit import draw_audit_sample
 from annotator.importing.merging import Merger
 from annotator.importing.repeats import merge_repeats, stage_repeats
 from annotator.jobs.kinds import Outcome
+from annotator.jobs.queueing import is_anyone_reviewing
 from annotator.jobs.running import StoppedError, ensure_ours
 from annotator.ledger import storage
 from annotator.ledger.case import Case
@@ -18,7 +18,7 @@ from annotator.ledger.counting import Counts, add_share, store_counts
 from annotator.ledger.identity import find_items, identity_of
 from annotator.ledger.search import index_cases
 from annotator.ledger.settling import settle
-from annotator.models import Claim, Import, Item, Job, Project
+from annotator.models import Import, Item, Job, Project
 from annotator.models.projects import ITEMS_PER_PROJECT
 from annotator.predicting.runs import predict_items
 from annotator.team.projects import queue_rules, start_resettling
@@ -82,7 +82,7 @@ class _Staging:
                 if len(batch) >= size:
                     self._write_batch(batch)
                     batch = []
-                    size = BATCH if _is_anyone_reviewing() else UNWATCHED_BATCH
+                    size = BATCH if is_anyone_reviewing() else UNWATCHED_BATCH
         if problems and not skip_bad_rows:
             raise BadRowsError(problems, self.source.skipped)
         self._write_batch(batch)
@@ -149,10 +149,6 @@ class _Staging:
             if queue_rules(project) != self.rules:
                 start_resettling(project)
         return source
-
-
-def _is_anyone_reviewing() -> bool:
-    return Claim.objects.filter(expires_at__gt=time.time()).exists()
 
 
 def _has_successor(job: Job) -> bool:

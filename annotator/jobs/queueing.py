@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import time
 from datetime import timedelta
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from annotator.database import write_transaction
+from annotator.database import select, write_transaction
 from annotator.jobs.presence import is_held, lock_of_job, lock_of_worker
 from annotator.models import Job, Project, Worker
 from classifier.errors import FiguraError
@@ -73,13 +74,28 @@ def dispatch() -> None:
     if not unsent.exists():
         return
     with write_transaction():
-        busy = Job.objects.filter(
-            state__in=Job.ACTIVE, sent_at__isnull=False, priority__gt=0
-        ).count()
-        ids = [*unsent.filter(priority=0), *unsent.filter(priority__gt=0)[: max(0, workers - busy)]]
+        spare = max(0, spare_workers(workers))
+        ids = [*unsent.filter(priority=0), *unsent.filter(priority__gt=0)[:spare]]
         Job.objects.filter(pk__in=ids).update(sent_at=timezone.now(), step="")
     if ids:
         _send(ids)
+
+
+def spare_workers(workers: int) -> int:
+    """How many more background jobs there is room for. Below zero, some should give way.
+
+    While people review, one worker stays idle, which on a small machine leaves them a core.
+    """
+    sent = Job.objects.filter(state__in=Job.ACTIVE, sent_at__isnull=False)
+    # A long job that someone started, such as indexing, must not hold up predictions for hours.
+    busy = sent.filter(Q(priority__gt=0) | Q(state=State.QUEUED) | Q(kind__in=["import", "export"]))
+    return workers - (workers > 1 and is_anyone_reviewing()) - busy.count()
+
+
+def is_anyone_reviewing() -> bool:
+    return bool(
+        select("SELECT 1 FROM annotator_claim WHERE expires_at > %s LIMIT 1", [time.time()])
+    )
 
 
 def _send(ids: list[int]) -> None:

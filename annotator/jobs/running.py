@@ -16,7 +16,14 @@ from django.utils import timezone
 from annotator.database import write_transaction
 from annotator.jobs.kinds import handler_of
 from annotator.jobs.presence import holding, lock_of_job
-from annotator.jobs.queueing import State, dispatch, recover, worker_name
+from annotator.jobs.queueing import (
+    State,
+    dispatch,
+    live_workers,
+    recover,
+    spare_workers,
+    worker_name,
+)
 from annotator.models import Job
 from classifier.errors import FiguraError
 from classifier.progress import Progress, silent
@@ -100,6 +107,13 @@ def start(job: Job, *, is_quick: bool = False) -> Job:
 def ensure_ours(job: Job) -> None:
     """Call inside a transaction that a cancelled or superseded job must not commit."""
     if not _while_ours(job).exists():
+        raise StoppedError
+
+
+def give_way(job: Job) -> None:
+    """Go back to the queue if more pressing work needs the room. For jobs that resume cheaply."""
+    if job.sent_at and spare_workers(live_workers()) < 0:
+        _update(job, state=State.QUEUED, sent_at=None)
         raise StoppedError
 
 

@@ -4,8 +4,10 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from annotator.database import batches
+from annotator.database import batches, select
 from annotator.jobs.kinds import Outcome
+from annotator.jobs.queueing import is_anyone_reviewing
+from annotator.jobs.running import give_way
 from annotator.ledger.case import Case
 from annotator.ledger.changing import changing, writing
 from annotator.ledger.gold import WITHDRAWN
@@ -19,7 +21,10 @@ from classifier.progress import Progress
 
 logger = logging.getLogger(__name__)
 
-STORED_AT_ONCE = 100
+# Few enough that an export soon gets the worker, even from the slowest method.
+PREDICTED_AT_ONCE = 50
+# A decision waits for one of these at most.
+STORED_DURING_REVIEW = 10
 
 
 def predict_batch(job: Job, progress: Progress) -> Outcome:
@@ -37,8 +42,10 @@ def predict_batch(job: Job, progress: Progress) -> Outcome:
     loaded = load_range(
         project.item_id(job.arguments["first"]), project.item_id(job.arguments["last"])
     )
-    cases = list(filter(is_due, loaded))
-    store_predictions(run, cases, held_out_predictions(run, cases))
+    for place, cases in enumerate(batches(filter(is_due, loaded), PREDICTED_AT_ONCE)):
+        if place:
+            give_way(job)
+        store_predictions(run, cases, held_out_predictions(run, cases))
     return Outcome()
 
 
@@ -101,9 +108,12 @@ def _predict_each_safely(method: Method, items: Sequence[Item]) -> list[Predicti
 
 def store_predictions(run: Run, cases: Sequence[Case], predictions: Sequence[Prediction]) -> None:
     project = run.project
-    for batch in batches(zip(cases, predictions, strict=True), STORED_AT_ONCE):
+    size = STORED_DURING_REVIEW if is_anyone_reviewing() else PREDICTED_AT_ONCE
+    for batch in batches(zip(cases, predictions, strict=True), size):
         with writing(project):
-            if not project.runs.filter(pk=run.pk, current=True).exists():
+            if not select(
+                "SELECT 1 FROM annotator_run run WHERE id = %s AND run.current", [run.pk]
+            ):
                 return
             with changing(project, [case.id for case, _ in batch]) as stored:
                 for now, (then, said) in zip(stored, batch, strict=True):
