@@ -1,6 +1,16 @@
 """The tables, in the order that data flows through them."""
 
 from annotator.models.decisions import Bulk, Claim, Decision
+from annotator.models.dictionary import (
+    Entry,
+    Form,
+    Grouping,
+    Headword,
+    Lexicon,
+    Occurrence,
+    Revision,
+    Ungrouped,
+)
 from annotator.models.exports import Export
 from annotator.models.items import EarlierText, Import, Item, Repeat
 from annotator.models.jobs import Job, Worker
@@ -16,19 +26,27 @@ __all__ = [
     "Corpus",
     "Decision",
     "EarlierText",
+    "Entry",
     "Export",
+    "Form",
+    "Grouping",
     "Guideline",
+    "Headword",
     "Import",
     "Item",
     "Job",
+    "Lexicon",
     "Link",
     "Member",
+    "Occurrence",
     "Prediction",
     "Project",
     "Repeat",
+    "Revision",
     "Role",
     "Run",
     "Tally",
     "Training",
+    "Ungrouped",
     "Worker",
 ]
