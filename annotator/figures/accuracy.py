@@ -155,7 +155,7 @@ def curves_of(project: Project, headline: View, origin: str = "") -> list[Curve]
     adjustable = {
         method.name: method for method in methods_of(project.task) if method.has_threshold
     }
-    if not adjustable:
+    if project.task is not METAPHORS:
         return []
     histograms: defaultdict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
     for (method, gold_origin, gold, score), total in read_counts(project, counting.CURVE)[

@@ -6,6 +6,7 @@ from annotator.browsing.filters import ABSTAINED, COLUMN_PREFIX
 from annotator.figures.accuracy import ALL, AUDIT, DETECTION, SAMPLES, WORDS, ValueFigures
 from annotator.figures.report import Report
 from annotator.figures.table import Cell, Estimate, Linked, Table
+from classifier.files.records import MODEL_LABELLED
 from classifier.scoring import ALWAYS_LIVE, Score, View
 from classifier.tasks import IDIOMS, TASKS
 
@@ -66,6 +67,8 @@ def sample_table(report: Report, sample: str, view: View) -> Table:
         ),
     }
     note = f"{items:,} gold items. {notes[sample]}"
+    if MODEL_LABELLED in report.gold_by_origin and report.origin in ("", MODEL_LABELLED):
+        note += " The gold includes model-labelled items."
     return score_table(
         f"{view.key}-{sample}", f"{view.title}: {SAMPLES[sample].lower()}", scores, note=note
     )

@@ -38,7 +38,8 @@ def derive_gold(rows: Sequence[Row], people_required: int) -> Verdict:
         return _settled(people + from_files, AGREED)
     if from_files:
         by_people = [row for row in from_files if row.origin == IMPORTED]
-        return _settled(by_people or from_files, (by_people or from_files)[0].origin)
+        trusted = by_people or from_files
+        return _settled(trusted, trusted[0].origin)
     return Verdict()
 
 

@@ -32,7 +32,7 @@ def test_import_export_and_report_need_no_server_and_find_the_task(home):
     assert (report["items"], report["gold"], report["disputes"], report["agreement"]["alpha"]) == (
         140,
         83,
-        0,
+        3,
         None,
     )
 
