@@ -1,5 +1,6 @@
 """The `figura` command."""
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -13,6 +14,8 @@ def main() -> None:
     # Not setdefault: another project's settings in the user's shell must not be picked up.
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
     os.umask(0o077)
+    # At the default of 700, the collector keeps walking the live rows of each batch.
+    gc.set_threshold(100_000)
     arguments = sys.argv[1:]
     try:
         django.setup()

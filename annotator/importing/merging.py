@@ -1,6 +1,7 @@
 """Adding what a file says of an item to what is known of it, overwriting no one's work."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from annotator.ledger.case import Case
@@ -9,7 +10,6 @@ from annotator.ledger.gold import derive_gold
 from annotator.ledger.log import ANSWER, FILE_LABEL, RULING, Row
 from annotator.models import Import, Run
 from classifier.files.records import ADJUDICATED, AGREED, IMPORTED, FileDecision, Record
-from classifier.items import Prediction
 from classifier.methods import methods_of
 from classifier.text import Words, move_span
 
@@ -33,12 +33,9 @@ class Merger:
         for method, said in record.predictions.items():
             # An export's copy of our own method's prediction only stands in until a worker's.
             if method not in self.own_methods or method not in case.guesses:
-                words = _moved(said.words, record, case)
-                case.predicted(
-                    method,
-                    self._run(method),
-                    Prediction(said.label, said.score, words, (), said.novelty),
-                )
+                if record.text != case.text:
+                    said = replace(said, words=_moved(said.words, record, case))
+                case.predicted(method, self._run(method), said)
 
     def _rows(self, record: Record) -> list[Row]:
         source = self.source.pk

@@ -7,7 +7,7 @@ from annotator.ledger.gold import Verdict
 from annotator.ledger.log import Row, standing
 from annotator.models.projects import ITEMS_PER_PROJECT
 from classifier.files.records import ADJUDICATED, AGREED
-from classifier.items import Item, Prediction
+from classifier.items import Item, Prediction, Reason
 from classifier.text import Span, Words
 
 
@@ -83,10 +83,14 @@ class Case:
         return row
 
     def predicted(self, method: str, run_id: int, said: Prediction) -> None:
-        kinds = {reason.kind for reason in said.evidence}
-        relations = "".join(digit for digit, kind in RELATION_TYPES.items() if kind in kinds)
-        if any(reason.details.get("pronoun_subject") for reason in said.evidence):
-            relations += PRONOUN_SUBJECT
+        relations = _relations(said.evidence) if said.evidence else ""
         label = said.label or ""
         self.guesses[method] = Guess(run_id, label, said.score, said.novelty, said.words, relations)
         self.fresh[method] = said
+
+
+def _relations(evidence: tuple[Reason, ...]) -> str:
+    kinds = {reason.kind for reason in evidence}
+    digits = "".join(digit for digit, kind in RELATION_TYPES.items() if kind in kinds)
+    has_pronoun = any(reason.details.get("pronoun_subject") for reason in evidence)
+    return digits + PRONOUN_SUBJECT * has_pronoun

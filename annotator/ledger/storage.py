@@ -1,6 +1,7 @@
 """Cases to and from their tables, in a fixed number of queries."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -112,6 +113,7 @@ def _case(row: tuple[Any, ...]) -> Case:
     )
 
 
+@lru_cache(maxsize=10_000)
 def _words(stored: str) -> Words:
     return tuple(map(tuple, orjson.loads(stored))) if stored else ()
 
