@@ -10,7 +10,7 @@ from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserC
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_http_methods, require_POST
 
 from annotator.database import write_transaction
 from annotator.models import Link
@@ -27,6 +27,7 @@ LOCKED_OUT = (
 
 class SignIn(views.LoginView):
     template_name = "sign_in.html"
+    http_method_names = ["get", "head", "post"]
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return super().get_context_data(**context, has_admin=links.has_site_admin())
@@ -46,6 +47,7 @@ def _briefly_explained(form: Any) -> Any:
 
 
 @never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
 def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     link = links.find_link(secret)
     if link is None:
@@ -73,6 +75,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
 
 @never_cache
 @login_required
+@require_http_methods(["GET", "HEAD", "POST"])
 def account(request: HttpRequest) -> HttpResponse:
     user, secret = user_of(request), None
     form = _briefly_explained(
