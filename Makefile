@@ -20,6 +20,7 @@ lint: $(INSTALLED)
 	  FIGURA_HOME="$$home" $(BIN)/figura makemigrations --check --dry-run
 
 # `make bench ONLY=app` runs one. `PEERS=1` adds doccano and Label Studio.
+# docs/benchmarks.md lists the other variables.
 ONLY ?= app file_formats metaphor_methods idiom_methods idiom_accuracy corpus_index
 
 bench: $(INSTALLED)

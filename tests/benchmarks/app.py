@@ -8,7 +8,6 @@ from pathlib import Path
 from tests.benchmarks.annotation import comparison, scale
 from tests.benchmarks.annotation.measuring import against, figure, print_table, tell
 
-TARGET_SIZE = 100_000
 SLOWEST_MILLISECONDS = 50
 MOST_GROWTH = 1.5
 MOST_UNDER_LOAD = 2
@@ -38,7 +37,7 @@ def main():
 def print_scale(task, by_size):
     """Past the size that the targets are set at, a last column says how each figure grew."""
     measured = list(by_size.values())
-    base, largest = by_size.get(TARGET_SIZE), measured[-1]
+    base, largest = by_size.get(scale.TARGET_SIZE), measured[-1]
     has_growth = base is not None and base is not largest
     rows = []
     for name in largest.commands:
@@ -64,8 +63,8 @@ def _slowest(latencies):
 
 
 def _under_load(loaded, load):
-    if load == scale.IDLE:
-        return loaded[load]
+    if load == scale.IDLE or not loaded:
+        return loaded.get(load)
     ratio = against(loaded[load] / loaded[scale.IDLE], MOST_UNDER_LOAD, at_most=True)
     return f"{figure(loaded[load])} ({ratio})"
 

@@ -73,14 +73,12 @@ class Figura(User):
             "seconds": 1.0,
             "assisted": bool(label),
             "guideline": 1,
+            "ruling": False,
             "token": secrets.token_hex(10),
             "seen": card["seen"],
             "count": CARDS_HELD,
         }
         self.card = self.post(f"{self.api}/items/{card['number']}/decisions", body)["next"][0]
-
-    def leave_review(self):
-        self.call("DELETE", f"{self.api}/queue")
 
     def search(self, word):
         page = self.page("browse", params={"q": word}).text

@@ -53,9 +53,9 @@ def fresh_rows(task, items):
 
 
 def worked_rows(task, items, decided):
-    """Every method's prediction of each item, and a decision on those whose index is `decided`.
+    """Items whose index is among the `decided` have a decision and every method's prediction.
 
-    A tenth of those have a second opinion, which may differ.
+    A tenth of them have a second opinion, which may differ. The others have only a suggestion.
     """
     draw = random.Random(1)
     methods = [method.name for method in methods_of(TASKS[task])]
@@ -70,7 +70,8 @@ def worked_rows(task, items, decided):
             "text": item.text,
             "genre": draw.choice(_GENRES),
             "predictions": {
-                name: {**answer(item), "score": round(draw.random(), 3)} for name in methods
+                name: {**answer(item), "score": round(draw.random(), 3)}
+                for name in (methods if people else methods[:1])
             },
             "decisions": [{"by": f"person-{person}", **answer(item)} for person in people],
         }

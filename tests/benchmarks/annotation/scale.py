@@ -17,13 +17,13 @@ from tests.benchmarks.annotation.measuring import MIB, latency, p95, seconds_of,
 from tests.benchmarks.annotation.tool import poll
 from tests.server import FIGURA, Site
 
+TARGET_SIZE = 100_000
 DECIDED_SHARE = 5
 """One item in this many has been decided."""
 REQUESTS = 20
 SAVES = 200
 # A quick annotator's pace would take minutes, and none at all would starve the background work.
 PAUSE_SECONDS = 0.02
-LOADED_IMPORT = 100_000
 IDLE = "with nothing else running"
 
 API_LISTS = """
@@ -92,7 +92,12 @@ def measure(folder, task, size):
     with site.start("--workers", "0"):
         admin = Figura(site.admin().http, 1, task)
         measured.latencies = _latencies(admin)
+        if size < TARGET_SIZE:
+            # A small project's prediction run would end before the measurement did.
+            return measured
         measured.loaded[IDLE] = _review_while(admin, lambda saves: saves < SAVES)
+    # As if the model had already learned from this gold, so that predicting is what comes next.
+    site.command("shell", "--command", "Project.objects.update(untaught=0)")
     with site.start():
         measured.loaded["during a prediction run"] = _during_predictions(admin)
         measured.loaded["during an import"] = _during_import(admin)
@@ -152,17 +157,17 @@ def _during_predictions(admin):
         return [job for job in admin.active_jobs() if job["kind"] == "predict"]
 
     poll(lambda: any(job["state"] == "running" for job in predictions()))
-    latency = _review_while(admin, lambda saves: saves < 2 * SAVES)
+    loaded = _review_while(admin, lambda saves: saves < 2 * SAVES)
     assert predictions(), "The run ended before the measurement did."
-    return latency
+    return loaded
 
 
 def _during_import(admin):
-    """Into another project, from its upload until it is published. Predictions go on too."""
-    content = admin.encode(make_items(LOADED_IMPORT, seed=1))
+    """Into another project, from its upload until it is published."""
+    content = admin.encode(make_items(TARGET_SIZE, seed=1))
     importer = admin.new_project("another")
     with ThreadPoolExecutor(1) as pool:
         importing = pool.submit(importer.import_file, content)
-        latency = _review_while(admin, lambda saves: not importing.done())
+        loaded = _review_while(admin, lambda saves: not importing.done())
         importing.result()
-    return latency
+    return loaded
