@@ -1,0 +1,59 @@
+"""Predictions make room for the people who review and for the jobs that someone waits for."""
+
+import pytest
+
+from annotator.jobs.queueing import dispatch
+from annotator.jobs.running import run
+from annotator.models import Job, Prediction, Worker
+from annotator.predicting.batches import PREDICTED_AT_ONCE
+
+ITEMS = 2 * PREDICTED_AT_ONCE + 1
+
+
+@pytest.fixture
+def sent(idioms, monkeypatch):
+    """The ids that the broker is given, with two live workers that take none of them."""
+    idioms.ada.upload([{"text": f"To przysłowiowa bułka z masłem {n}."} for n in range(ITEMS)])
+    Job.objects.filter(run__method="learned").delete()
+    for name in "1@here", "2@here":
+        Worker.objects.create(name=name, beat_at="2999-01-01T00:00Z")
+    ids = []
+    monkeypatch.setattr("annotator.jobs.queueing._send", ids.extend)
+    return ids
+
+
+def test_every_worker_predicts_while_nobody_reviews(sent):
+    dispatch()
+    assert len(sent) == 2
+    run(sent[0])
+    assert Prediction.objects.count() == ITEMS
+
+
+def test_one_worker_stays_idle_while_someone_reviews(idioms, sent):
+    idioms.ann.next()
+    dispatch()
+    assert len(sent) == 1
+
+
+def test_a_lone_worker_goes_on_predicting_while_someone_reviews(idioms, sent):
+    Worker.objects.filter(name="2@here").delete()
+    idioms.ann.next()
+    dispatch()
+    run(sent[0])
+    assert Prediction.objects.count() == ITEMS
+
+
+def test_a_batch_gives_way_to_an_export_and_resumes_after_it(idioms, sent, monkeypatch):
+    monkeypatch.setattr("annotator.models.projects.FEW_ITEMS", 0)
+    dispatch()
+    export = idioms.ada.post("exports", status=202)["id"]
+    batch = sent[0]
+
+    run(batch)
+    assert Prediction.objects.count() == PREDICTED_AT_ONCE
+    assert sent[2:] == [export]
+
+    run(export)
+    assert sent[3:] == [batch]
+    run(batch)
+    assert Prediction.objects.count() == ITEMS

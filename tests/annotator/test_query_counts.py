@@ -1,0 +1,193 @@
+"""Requests cost a fixed number of queries, and on SQLite those queries use their indexes."""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+from django.db import connection
+
+from annotator.jobs.queueing import dispatch
+from annotator.models import Worker
+from classifier.tasks import IDIOMS, METAPHORS
+from tests.annotator.cast import Team
+
+PAGES = {
+    "": 15,
+    "?tab=agreement": 18,
+    "?tab=columns": 16,
+    "review": 9,
+    "browse": 15,
+    "browse?q=river&predicted=live&person=person-1": 15,
+    "items/1": 11,
+    "data": 10,
+    "methods": 10,
+    "export": 10,
+    "team": 4,
+    "settings": 5,
+}
+LISTS = {
+    "items": 8,
+    "items/1": 11,
+    "selection?count=10": 11,
+    "recent": 8,
+    "report": 14,
+    "breakdown": 12,
+    "jobs": 8,
+    "runs": 4,
+    "imports": 4,
+    "exports": 4,
+    "members": 4,
+}
+SAVE_AND_NEXT = 24
+FILTER_INDEXES = {
+    "state=disputed": "item_state",
+    "state=skipped": "item_skipped",
+    "label=dead": "item_label",
+    "origin=agreed": "item_origin",
+    "marker=proverbial": "item_marker",
+    "flagged=yes": "item_flagged",
+    "audit=yes": "item_audit",
+    "person=person-1": "decision_by",
+    "skipped_by=ann": "decision_skip",
+    "predicted=live": "prediction_label",
+    "error=missed": "prediction_error",
+    "relation=1": "prediction_relation",
+}
+GROWING_TABLES = r"annotator_(item|decision|prediction|job|tally)\b|item\b|job\b|said\b|undo\b"
+
+on_sqlite = pytest.mark.skipif(
+    connection.vendor != "sqlite", reason="PostgreSQL plans by a table's size, and these are tiny."
+)
+
+
+@contextmanager
+def queries():
+    """Each statement and its parameters, less those that only begin or end a transaction."""
+    made = []
+
+    def note(execute, sql, parameters, many, context):
+        if sql.split()[0] in ("SELECT", "INSERT", "UPDATE", "DELETE"):
+            made.append((sql, parameters[0] if many else parameters))
+        return execute(sql, parameters, many, context)
+
+    with connection.execute_wrapper(note):
+        yield made
+
+
+def plans(made):
+    with connection.cursor() as cursor:
+        return [
+            [
+                step
+                for *_, step in cursor.execute(f"EXPLAIN QUERY PLAN {sql}", parameters).fetchall()
+            ]
+            for sql, parameters in made
+        ]
+
+
+def steps(made):
+    return [step for plan in plans(made) for step in plan]
+
+
+def grow(team, start, count, label="live"):
+    """More of everything: items, people, methods, column values, imports and exports."""
+    rows = [
+        {
+            "text": f"Sentence {n} is a proverbial river.",
+            "genre": f"genre-{n}",
+            "predictions": {m: {"label": label} for m in ("learned", f"outside-{start}")},
+            "decisions": [{"by": f"person-{n + i}", "label": label} for i in (0, 1) if n % 2],
+        }
+        for n in range(start, start + count)
+    ]
+    team.ada.upload(rows)
+    team.ada.download()
+    for _ in range(count // 4):
+        team.ada.decide(team.ada.next()[0], label)
+
+
+def visit(team, path, prefix=""):
+    with queries() as made:
+        reply = team.ada.client.get(f"{prefix}/projects/{team.project.pk}/{path}")
+    assert reply.status_code == 200
+    return made
+
+
+def save_and_next(team, label="live"):
+    number = team.ann.next(4)[0]
+    with queries() as made:
+        team.ann.decide(number, label, count=4, token=f"token-{number:04}", seconds=1)
+    return made
+
+
+@pytest.fixture
+def team(metaphors):
+    grow(metaphors, 1, 20)
+    return metaphors
+
+
+def test_pages_lists_and_saves_make_the_same_few_queries_as_a_project_grows(team):
+    for start in 100, 200:
+        assert {path: len(visit(team, path)) for path in PAGES} == PAGES
+        assert {path: len(visit(team, path, "/api")) for path in LISTS} == LISTS
+        assert len(save_and_next(team)) == SAVE_AND_NEXT
+        grow(team, start, 40)
+
+
+@pytest.mark.parametrize(("task", "label"), [(METAPHORS, "live"), (IDIOMS, "none")])
+def test_an_import_or_export_makes_no_query_for_each_row(site, task, label):
+    team = Team(task)
+
+    def cost(start, count):
+        row = {"label": label, "predictions": {"outside": {"label": label}}}
+        with queries() as made:
+            team.ada.upload([{"text": f"Row {start + n}.", **row} for n in range(count)])
+            team.ada.download()
+        return len(made)
+
+    cost(0, 1)
+    assert cost(100, 5) == cost(200, 150)
+
+
+@on_sqlite
+def test_no_request_reads_the_whole_of_a_table_that_grows(team):
+    made = save_and_next(team)
+    made += [query for path in PAGES for query in visit(team, path)]
+    made += [query for path in LISTS for query in visit(team, path, "/api")]
+    assert not [step for step in steps(made) if re.match(f"SCAN ({GROWING_TABLES})", step)]
+
+
+@on_sqlite
+def test_the_next_item_is_the_first_in_the_queues_index(team):
+    (plan,) = (plan for plan in plans(save_and_next(team)) if "item_queue" in str(plan))
+    assert "item_queue (project_id=? AND audit=? AND place>?)" in plan[0]
+    assert "TEMP B-TREE" not in str(plan)
+
+
+@on_sqlite
+def test_each_filter_reads_its_own_index_in_order(team):
+    for query, index in FILTER_INDEXES.items():
+        using = [p for p in plans(visit(team, f"items?{query}", "/api")) if f" {index} " in str(p)]
+        assert len(using) == 1, query
+        assert "FOR ORDER BY" not in str(using), query
+
+
+@on_sqlite
+def test_a_search_runs_once_and_within_the_project_whatever_filter_joins_it(team):
+    for query in FILTER_INDEXES:
+        made = [q for q in visit(team, f"items?q=river&{query}", "/api") if "MATCH" in q[0]]
+        tables = [step for step in steps(made) if "annotator_member" not in step]
+        assert re.fullmatch(r"SCAN annotator_search VIRTUAL TABLE INDEX \d+:M\d+><", tables[0])
+
+
+@on_sqlite
+def test_waiting_batches_of_predictions_are_only_counted_in_an_index(team, monkeypatch):
+    assert "COVERING INDEX job_activity" in str(steps(visit(team, "data")))
+
+    Worker.objects.create(name="1@here", beat_at="2999-01-01T00:00Z")
+    monkeypatch.setattr("annotator.jobs.queueing._send", lambda ids: None)
+    with queries() as made:
+        dispatch()
+    searches = [step for step in steps(made) if "INDEX job_" in step]
+    assert searches
+    assert all("job_next (state=? AND sent_at" in step for step in searches), searches
