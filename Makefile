@@ -21,7 +21,7 @@ lint: $(INSTALLED)
 
 # `make bench ONLY=app` runs one. `PEERS=1` adds doccano and Label Studio.
 # docs/benchmarks.md lists the other variables.
-ONLY ?= app file_formats metaphor_methods idiom_methods idiom_accuracy corpus_index
+ONLY ?= app file_formats metaphor_methods idiom_methods idiom_accuracy corpus_index crashes workers
 
 bench: $(INSTALLED)
 	$(BIN)/figura fetch

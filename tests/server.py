@@ -33,6 +33,7 @@ class Site:
         inherited = {k: v for k, v in os.environ.items() if k != "DATABASE_URL"}
         self.environment = {**inherited, "FIGURA_HOME": str(home), **environment}
         self.process = self.url = self.setup_link = None
+        self.workers = []
 
     def command(self, *arguments, check=True):
         done = subprocess.run(
@@ -50,13 +51,7 @@ class Site:
         port = self.url.rpartition(":")[2] if self.url else "0"
         log = self.home / "serve.log"
         with log.open("w") as output:
-            self.process = subprocess.Popen(
-                [*FIGURA, "serve", "--port", port, *options],
-                env=self.environment,
-                cwd=self.home,
-                stdout=output,
-                stderr=output,
-            )
+            self.process = self._spawn(["serve", "--port", port, *options], output)
 
         def address():
             assert self.process.poll() is None, self.log
@@ -68,11 +63,25 @@ class Site:
         self.setup_link = link and link[0]
         return self
 
+    def worker(self):
+        """A `figura worker`, which `stop` kills."""
+        with (self.home / "worker.log").open("a") as output:
+            self.workers.append(self._spawn(["worker"], output))
+        return self.workers[-1]
+
+    def _spawn(self, arguments, output):
+        return subprocess.Popen(
+            [*FIGURA, *arguments], env=self.environment, cwd=self.home, stdout=output, stderr=output
+        )
+
     @property
     def log(self):
         return (self.home / "serve.log").read_text()
 
     def stop(self):
+        for worker in self.workers:
+            worker.kill()
+            worker.wait()
         if self.process and self.process.poll() is None:
             self.process.send_signal(signal.SIGINT)
             self.process.wait(30)
@@ -101,7 +110,7 @@ class Person:
         return self
 
     def send(self, method, path, **options):
-        headers = {"X-CSRFToken": self.http.cookies["csrftoken"]}
+        headers = {"X-CSRFToken": self.http.cookies.get("csrftoken", "")}
         return self.http.request(method, path, headers=headers, **options)
 
     def api(self, method, path, body=None, **options):

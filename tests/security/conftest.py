@@ -1,0 +1,1 @@
+from tests.annotator.conftest import idioms, metaphors, site  # noqa: F401
