@@ -104,7 +104,8 @@ def _send(ids: list[int]) -> None:
 
     try:
         for job_id in ids:
-            run_job.apply_async((job_id,), retry=False)
+            # One retry replaces a connection that died with the broker's last run.
+            run_job.apply_async((job_id,), retry_policy={"max_retries": 1, "interval_start": 0})
     except Exception as error:  # Each transport has errors of its own; `recover` sends again.
         logger.warning("The broker cannot be reached (%s). Jobs wait until it is back.", error)
         with write_transaction():
