@@ -3,16 +3,22 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
 
-from annotator.serialising import to_json
 
+class Schema(APIView):
+    authentication_classes = []
+    permission_classes = []
+    # It does not describe itself.
+    schema = None
 
-@require_safe
-def schema(request: HttpRequest) -> HttpResponse:
-    # Imported late: no command and no other request has a use for these libraries.
-    from annotator.api.schema import openapi
+    def get(self, request: Request) -> Response:
+        # Imported late: no command and no other request has a use for these libraries.
+        from annotator.api.schema import openapi
 
-    return HttpResponse(to_json(openapi(), indent=True), content_type="application/json")
+        return Response(openapi())
 
 
 @require_safe

@@ -44,7 +44,7 @@ _in_a_project = [
 ]
 
 urlpatterns = [
-    path("schema", reference.schema, name="schema"),
+    path("schema", reference.Schema.as_view(), name="schema"),
     path("docs", reference.docs, name="docs"),
     path("projects", projects.Projects.as_view(), name="projects"),
     path("projects/<int:project_id>", projects.OneProject.as_view(), name="project"),
