@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import Any, cast
 
 from django.contrib.auth.models import User
@@ -86,7 +86,7 @@ class View(APIView):
         last = found[limit - 1].pk if len(found) > limit else None
         return self.page_reply(show(found[:limit], many=True).data, last)
 
-    def page_reply(self, results: Sequence[Any], after: int | None) -> Response:
+    def page_reply(self, results: Collection[Any], after: int | None) -> Response:
         following = after and replace_query_param(self.request.build_absolute_uri(), "after", after)
         return Response({"results": results, "next": following})
 

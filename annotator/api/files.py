@@ -6,7 +6,7 @@ import orjson
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
+from rest_framework.parsers import BaseParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -28,7 +28,7 @@ from classifier.files.writing import WRITERS
 
 
 class UploadView(ProjectView):
-    parser_classes = [MultiPartParser]
+    parser_classes: list[type[BaseParser]] = [MultiPartParser]
 
     def upload(self, files: list[Any]) -> Upload:
         return Upload.create(self.project, [(file.name, file) for file in files])
@@ -51,14 +51,21 @@ class NameMap(serializers.CharField):
 
 class FileToRead(Input):
     file = serializers.FileField(allow_empty_file=True)
-    format = serializers.ChoiceField(list(READERS), required=False)
-    encoding = serializers.CharField(required=False)
-    sheet = serializers.CharField(required=False)
-    columns = NameMap(required=False, help_text='The column for each role: `{"text": "Zdanie"}`.')
-    labels = NameMap(required=False, help_text='The label for each value: `{"1": "live"}`.')
-    origin = serializers.ChoiceField([IMPORTED, MODEL_LABELLED], required=False)
+    format = serializers.ChoiceField(list(READERS), allow_blank=True, required=False)
+    encoding = serializers.CharField(allow_blank=True, required=False)
+    sheet = serializers.CharField(allow_blank=True, required=False)
+    columns = NameMap(
+        allow_blank=True,
+        required=False,
+        help_text='The column for each role: `{"text": "Zdanie"}`.',
+    )
+    labels = NameMap(
+        allow_blank=True, required=False, help_text='The label for each value: `{"1": "live"}`.'
+    )
+    origin = serializers.ChoiceField([IMPORTED, MODEL_LABELLED], allow_blank=True, required=False)
     predictions = serializers.CharField(
         max_length=150,
+        allow_blank=True,
         required=False,
         help_text="Store the labels as predictions of a method of this name.",
     )
@@ -140,7 +147,7 @@ class Files(Input):
 
 
 class NewCorpus(Files):
-    name = serializers.CharField(max_length=255, default="")
+    name = serializers.CharField(max_length=255, allow_blank=True, default="")
     index_only = serializers.BooleanField(default=False)
 
 

@@ -59,7 +59,7 @@ class OperationSchema(AutoSchema):
     def get_summary(self) -> str:
         return self.operation.summary
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         if not isinstance(self.view, ProjectView):
             return ""
         return f"Needs the {self.view.role_for(self.method)} role."
@@ -71,7 +71,7 @@ class OperationSchema(AutoSchema):
     def get_request_serializer(self) -> Any:
         return self.operation.body
 
-    def get_response_serializers(self) -> dict[Any, Any]:
+    def get_response_serializers(self) -> Any:
         failure = self._schema_of(Failure)
         refusals = {
             status: OpenApiResponse(failure, meaning)

@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.conf import settings
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from filelock import BaseFileLock, FileLock
 
@@ -28,8 +29,8 @@ def backup_lock() -> BaseFileLock:
     return FileLock(settings.FIGURA_HOME / "backup.lock")
 
 
-def dated_name(prefix: str = "figura") -> str:
-    return f"{prefix}-{timezone.now():%Y%m%d-%H%M%S}.zip"
+def dated_name() -> str:
+    return f"figura-{timezone.now():%Y%m%d-%H%M%S}.zip"
 
 
 def has_tables() -> bool:
@@ -66,9 +67,13 @@ def back_up(path: Path, progress: Progress = silent) -> Manifest:
 def back_up_before_migrating() -> Path:
     folder: Path = settings.FIGURA_HOME / "backups"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path = folder / dated_name("before-migration")
+    # Named for the state, so that trying a failed upgrade again pushes no earlier backup out.
+    state = len(MigrationRecorder(connection).applied_migrations())
+    path = folder / f"before-migration-{state + 1:04}.zip"
     back_up(path)
-    for old in sorted(folder.glob("before-migration-*.zip"))[:-AUTOMATIC_BACKUPS_KEPT]:
+    for old in sorted(folder.glob("before-migration-*.zip"), key=os.path.getmtime)[
+        :-AUTOMATIC_BACKUPS_KEPT
+    ]:
         old.unlink()
     return path
 

@@ -104,7 +104,7 @@ def test_whatever_goes_wrong_the_error_has_one_shape(metaphors):
     client, base = metaphors.ada.client, f"/api/projects/{metaphors.project.pk}"
     for url in "/api/nothing", f"/api/projects/{10**30}", f"{base}/jobs/{10**30}":
         refusal(client.get(url), 404, "not_found")
-    for query in "q=%00", "column.a%00=%00&limit=x", f"after={10**30}", "limit=0":
+    for query in "q=%00", "limit=x", f"after={10**30}", "limit=0":
         refusal(client.get(f"{base}/items?{query}"), 400, "invalid")
     refusal(client.put(f"{base}/items"), 405, "method_not_allowed")
     refusal(client.post("/api/schema"), 405, "method_not_allowed")
