@@ -2,7 +2,9 @@
 
 import gc
 import os
+import resource
 import sys
+from contextlib import suppress
 from importlib.metadata import version
 
 import django
@@ -14,6 +16,7 @@ def main() -> None:
     # Not setdefault: another project's settings in the user's shell must not be picked up.
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
     os.umask(0o077)
+    _allow_many_open_files()
     # At the default of 700, the collector keeps walking the live rows of each batch.
     gc.set_threshold(100_000)
     arguments = sys.argv[1:]
@@ -27,6 +30,14 @@ def main() -> None:
         print(version("figura"))
     else:
         execute_from_command_line(["figura", arguments[0].replace("-", "_"), *arguments[1:]])
+
+
+def _allow_many_open_files() -> None:
+    """Each shard of a corpus stays open, and ten billion words pass the usual limit of 1,024."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS names a limit that it may then refuse.
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def overview() -> str:
