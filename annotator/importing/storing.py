@@ -28,7 +28,8 @@ from classifier.files.records import Problem, Record
 LOCK = "items"
 """Jobs that add or withdraw items hold this, since numbers are handed out in sequence."""
 
-# While nobody is reviewing, nobody waits for a long batch.
+# A decision waits for one batch at most. While nobody is reviewing, a long one is quicker.
+WATCHED_BATCH = 50
 UNWATCHED_BATCH = 5000
 PROBLEMS_LISTED = 50
 
@@ -82,7 +83,7 @@ class _Staging:
                 if len(batch) >= size:
                     self._write_batch(batch)
                     batch = []
-                    size = BATCH if is_anyone_reviewing() else UNWATCHED_BATCH
+                    size = WATCHED_BATCH if is_anyone_reviewing() else UNWATCHED_BATCH
         if problems and not skip_bad_rows:
             raise BadRowsError(problems, self.source.skipped)
         self._write_batch(batch)
