@@ -35,4 +35,6 @@ class WebServer(BaseApplication):
         # Import the views once, before forking, and spare the collector from ever walking them.
         reverse("home")
         gc.freeze()
+        # More often than in bulk work, so that no request meets a long pause.
+        gc.set_threshold(5000)
         return application
