@@ -17,7 +17,12 @@ class SizeLimit(FileUploadHandler):
     """Django reads a form before any view checks a role, so strangers get no more than a form."""
 
     def handle_raw_input(
-        self, input_data: Any, meta: Any, content_length: int, *args: Any, **kwargs: Any
+        self,
+        input_data: Any,
+        META: Any,
+        content_length: int,
+        *args: Any,
+        **kwargs: Any,
     ) -> None:
         if content_length > settings.FIGURA_UPLOAD_MB * 10**6:
             raise UploadTooBigError(
