@@ -19,7 +19,7 @@ class SizeLimit(FileUploadHandler):
     def handle_raw_input(
         self,
         input_data: Any,
-        META: Any,
+        META: Any,  # noqa: N803
         content_length: int,
         *args: Any,
         **kwargs: Any,

@@ -37,7 +37,10 @@ def join(link, name):
 def test_ten_wrong_passwords_close_an_account_for_five_minutes(site):
     for name in "eve", "sam":
         User.objects.create_superuser(name, password=PASSWORD)
-    statuses = [sign_in("wrong", user_agent=f"Browser {n}").status_code for n in range(10)]
+    # Another browser, or another spelling of the same name, starts no new count.
+    statuses = [
+        sign_in("wrong", "ｅve" + " " * n, user_agent=f"Browser {n}").status_code for n in range(10)
+    ]
     assert statuses == [200] * 9 + [429]
     refused = sign_in(PASSWORD)
     assert refused.status_code == 429
