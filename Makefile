@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test lint bench
+.PHONY: run test lint messages bench
 
 run: $(INSTALLED)
 	$(BIN)/figura serve --demo
@@ -18,6 +18,9 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 	home=$$(mktemp -d) && trap 'rm -r "$$home"' EXIT && \
 	  FIGURA_HOME="$$home" $(BIN)/figura makemigrations --check --dry-run
+
+messages: $(INSTALLED)
+	$(BIN)/python -m tests.messages
 
 # `make bench ONLY=app` runs one. `PEERS=1` adds doccano and Label Studio.
 # docs/benchmarks.md lists the other variables.

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from classifier.files.formats.delimited import guard_formulas
 from classifier.scoring import Interval
+from classifier.translation import number, tr
 
 _LATEX_WORDS = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX_SIGNS = {"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "]": "{]}", "–": "--"}
@@ -38,15 +39,15 @@ Cell = str | int | float | Estimate | Linked | None
 def spell(cell: Cell) -> str:
     match cell:
         case None:
-            return "undefined"
+            return tr("undefined")
         case Estimate(value, (low, high)):
-            return f"{value:.3f} [{low:.2f}, {high:.2f}]"
+            return tr("{value:.3f} [{low:.2f}, {high:.2f}]", value=value, low=low, high=high)
         case Estimate(value) | Linked(value):
             return spell(value)
         case float():
-            return f"{cell:.3f}"
+            return number(cell, ".3f")
         case int():
-            return f"{cell:,}"
+            return number(cell)
     return str(cell)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.translation import override
 
 from annotator.database import write_transaction
 from annotator.jobs.kinds import handler_of
@@ -46,7 +47,8 @@ def run(job_id: int, watcher: Progress = silent) -> None:
     # Held to the very end: a cancelled job that is still clearing up must have no successor yet.
     with holding(lock) as is_ours:
         if job := _claim(waiting) if is_ours else None:
-            _do(job, watcher)
+            with override(job.language):
+                _do(job, watcher)
         if is_ours and not waiting.lock:
             lock.unlink(missing_ok=True)
     if job:

@@ -1,9 +1,14 @@
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from annotator.models.predictions import Run
 from annotator.models.projects import Project
+
+
+def current_language() -> str:
+    return get_language() or "en"
 
 
 class Job(models.Model):
@@ -20,6 +25,8 @@ class Job(models.Model):
     kind = models.CharField(max_length=20)
     title = models.CharField(max_length=300)
     arguments = models.JSONField(default=dict)
+    # That of whoever started it. Its title, steps and message are written in it.
+    language = models.CharField(max_length=10, default=current_language)
     # Set on a batch of predictions. Pages show a run's batches as one piece of work.
     run = models.ForeignKey(Run, models.CASCADE, null=True, related_name="jobs")
     # Someone waits for a job of priority 0. The others fill idle workers, the lowest first.

@@ -1,10 +1,15 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path, re_path
+from django.views.decorators.http import require_POST
+from django.views.i18n import set_language
 
 from annotator.pages import (
     accounts,
     browse,
+    candidates,
     dashboard,
+    dictionary,
+    entry,
     exporting,
     home,
     importing,
@@ -25,6 +30,19 @@ _in_a_project = [
     path("selection", browse.use_selection, name="selection"),
     path("bulks/<int:pk>/undo", browse.undo_bulk, name="undo-bulk"),
     path("items/<int:number>", browse.item, name="item"),
+    path("candidates", candidates.candidates, name="candidates"),
+    path("candidates/<int:pk>", candidates.group, name="group"),
+    path("revisions/<int:pk>/undo", candidates.undo, name="undo-revision"),
+    path("dictionary", dictionary.dictionary, name="dictionary"),
+    path("dictionary/consistency", dictionary.consistency, name="consistency"),
+    path("dictionary/by-catch", dictionary.by_catch, name="by-catch"),
+    path("dictionary/files", dictionary.files, name="dictionary-files"),
+    path("dictionary/download/<slug:format>", dictionary.download, name="download-dictionary"),
+    path("entries", dictionary.add_entry, name="add-entry"),
+    path("entries/<int:pk>", entry.entry, name="entry"),
+    path("entries/<int:pk>/reshape", entry.reshape, name="reshape-entry"),
+    path("lexicons", dictionary.add_lexicon, name="add-lexicon"),
+    path("lexicons/<int:pk>/delete", dictionary.delete_lexicon, name="delete-lexicon"),
     path("data", importing.data, name="data"),
     path("uploads", importing.upload, name="upload"),
     path("uploads/<slug:token>", importing.preview, name="preview"),
@@ -57,6 +75,7 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("sign-in", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),
+    path("language", require_POST(set_language), name="language"),
     path("link/<slug:secret>", accounts.follow_link, name="link"),
     path("account", accounts.account, name="account"),
     path("account/tokens/<int:pk>/revoke", accounts.revoke_token, name="revoke-token"),

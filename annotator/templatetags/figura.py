@@ -7,15 +7,28 @@ from urllib.parse import urlencode
 
 from django import template
 from django.urls import reverse
+from django.utils.html import json_script
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from annotator.figures.table import Cell, Estimate, Linked, Table, spell
 from annotator.models import Member, Role
+from annotator.names import name_of
+from annotator.pages.scripts import script_catalogue
+from classifier.tasks import IDIOMS
 from classifier.text import Span, spelled
+from classifier.translation import number, tr, translatable
+
+_DICTIONARY_LINKS = (
+    (translatable("Candidates"), "candidates", Role.REVIEWER),
+    (translatable("Dictionary"), "dictionary", Role.REVIEWER),
+)
 
 register = template.Library()
 register.filter("figure", spell)
 register.filter("spelled", spelled)
+register.filter("name", name_of)
+register.filter("number", number)
 
 
 @register.simple_tag
@@ -33,17 +46,25 @@ def marked(text: str, words: Iterable[Span] = (), focus: Span | None = None) -> 
     return SafeString("".join(pieces))
 
 
+@register.simple_tag
+def catalogue() -> SafeString:
+    """For a page whose script imports translation.js."""
+    return json_script(script_catalogue(get_language()), "catalogue")
+
+
 @register.filter
 def chip(label: str | None) -> SafeString:
-    name = escape(label or "abstains")
-    return SafeString(f'<span class="chip" data-label="{name}">{name}</span>')
+    label = label or "abstains"
+    return SafeString(
+        f'<span class="chip" data-label="{escape(label)}">{escape(name_of(label))}</span>'
+    )
 
 
 @register.filter
 def duration(seconds: float) -> str:
     if seconds < 90:
-        return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"
+        return f"{number(seconds, '.1f' if seconds < 10 else '.0f')} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{number(seconds / 3600, ',.1f')} h"
 
 
 @register.simple_tag
@@ -65,9 +86,11 @@ def _shade(cell: Cell) -> str:
 def _content(cell: Cell, browse_url: str) -> str:
     match cell:
         case None | Estimate(None):
-            return '<span class="quiet">undefined</span>'
+            return f'<span class="quiet">{spell(None)}</span>'
         case Estimate(value, (low, high)):
-            return f"<b>{value:.3f}</b> <small>{low:.2f}–{high:.2f}</small>"
+            return (
+                f"<b>{spell(value)}</b> <small>{number(low, '.2f')}–{number(high, '.2f')}</small>"
+            )
         case Linked(value, filters) if value and browse_url:
             return f'<a href="{browse_url}?{escape(urlencode(filters))}">{escape(spell(value))}</a>'
     return escape(spell(cell))
@@ -78,18 +101,19 @@ def navigation(member: Member, current: str) -> list[tuple[str, str, bool]]:
     """The pages of the project that this member may open: address, name, and whether it is open."""
     home = reverse("dashboard", args=[member.project_id])
     return [
-        (home + path, name, name.lower() == current)
+        (home + path, tr(name), name.lower() == current)
         for name, path, role in (
-            ("Review", "review", Role.ANNOTATOR),
-            ("Dashboard", "", Role.ANNOTATOR),
-            ("Browse", "browse", Role.REVIEWER),
-            ("Disputes", "review?state=disputed", Role.REVIEWER),
-            ("Try", "try", Role.REVIEWER),
-            ("Data", "data", Role.ADMIN),
-            ("Methods", "methods", Role.ADMIN),
-            ("Export", "export", Role.ADMIN),
-            ("Team", "team", Role.ADMIN),
-            ("Settings", "settings", Role.ADMIN),
+            (translatable("Review"), "review", Role.ANNOTATOR),
+            *(_DICTIONARY_LINKS if member.project.task is IDIOMS else ()),
+            (translatable("Dashboard"), "", Role.ANNOTATOR),
+            (translatable("Browse"), "browse", Role.REVIEWER),
+            (translatable("Disputes"), "review?state=disputed", Role.REVIEWER),
+            (translatable("Try"), "try", Role.REVIEWER),
+            (translatable("Data"), "data", Role.ADMIN),
+            (translatable("Methods"), "methods", Role.ADMIN),
+            (translatable("Export"), "export", Role.ADMIN),
+            (translatable("Team"), "team", Role.ADMIN),
+            (translatable("Settings"), "settings", Role.ADMIN),
         )
         if member.has(role)
     ]
@@ -100,7 +124,7 @@ def menu(name: str, label: str, chosen: str, options: Mapping[str, str]) -> Safe
     """A filter's choices, of which a column can have hundreds."""
     choices = "".join(
         f'<option value="{escape(value)}"{" selected" * (value == chosen)}>{escape(text)}</option>'
-        for value, text in {"": "any", **options}.items()
+        for value, text in {"": tr("any"), **options}.items()
     )
     return SafeString(
         f'<label class="menu">{escape(label)} <select'
