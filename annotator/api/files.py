@@ -24,7 +24,6 @@ from annotator.predicting import corpora, count_tables
 from classifier.files.native import to_native
 from classifier.files.reading import READERS, Preview
 from classifier.files.records import IMPORTED, MODEL_LABELLED, ReadOptions
-from classifier.files.writing import WRITERS
 
 
 class UploadView(ProjectView):
@@ -214,7 +213,9 @@ class ExportFields(serializers.ModelSerializer[Export]):
 
 
 class NewExport(Input):
-    format = serializers.CharField(required=False, help_text=f"Such as {', '.join(WRITERS)}.")
+    format = serializers.CharField(
+        required=False, help_text=f"Such as {', '.join(exports.FORMATS)}."
+    )
     filters = serializers.CharField(
         allow_blank=True, required=False, help_text="A query string, as `items` takes."
     )
@@ -229,8 +230,9 @@ class Exports(ProjectView):
 
     @Operation("Make an export, whose id is the job's `result.export`", NewExport, is_job=True)
     def post(self, request: Request, project_id: int) -> Response:
-        job = exports.start_export(self.project, exports.ExportOptions(**self.body(NewExport)))
-        return self.started(job, is_quick=self.project.is_small)
+        options = exports.ExportOptions(**self.body(NewExport))
+        job = exports.start_export(self.project, options)
+        return self.started(job, is_quick=exports.is_quick(self.project, options))
 
 
 class OneExport(ProjectView):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotator.api import files, items, methods, projects, reference, review
+from annotator.api import dictionary, files, groups, items, methods, projects, reference, review
 
 app_name = "api"
 
@@ -36,6 +36,20 @@ _in_a_project = [
         ("items/<int:number>/undo", review.Undo, "undo"),
         ("bulks", items.Bulks, "bulks"),
         ("bulks/<int:pk>", items.OneBulk, "bulk"),
+        ("candidates", groups.Candidates, "candidates"),
+        ("entries", dictionary.Entries, "entries"),
+        ("entries/<int:pk>", dictionary.OneEntry, "entry"),
+        ("entries/<int:pk>/group", groups.Group, "group"),
+        ("entries/<int:pk>/boundary", groups.Boundary, "boundary"),
+        ("entries/<int:pk>/occurrences", dictionary.Occurrences, "occurrences"),
+        ("entries/<int:pk>/merge", dictionary.Merge, "merge"),
+        ("entries/<int:pk>/split", dictionary.Split, "split"),
+        ("revisions/<int:pk>", dictionary.OneRevision, "revision"),
+        ("consistency", dictionary.Consistency, "consistency"),
+        ("by-catch", dictionary.ByCatch, "by-catch"),
+        ("dictionary", dictionary.Volume, "dictionary"),
+        ("lexicons", dictionary.Lexicons, "lexicons"),
+        ("lexicons/<int:pk>", dictionary.OneLexicon, "lexicon"),
         ("report", methods.Report, "report"),
         ("breakdown", methods.Breakdown, "breakdown"),
         ("exports", files.Exports, "exports"),

@@ -11,6 +11,8 @@ from django.utils.text import slugify
 
 from annotator.browsing.filters import Filters
 from annotator.database import snapshot
+from annotator.dictionary.due import is_behind
+from annotator.dictionary.volume import volume_of
 from annotator.exporting.records import full_record, gold_record, selected_cases
 from annotator.figures.report import report_of
 from annotator.figures.tables import summary_tables
@@ -19,10 +21,13 @@ from annotator.jobs.queueing import add_job
 from annotator.models import Export, Job, Project
 from annotator.reviewing.cards import member_names
 from annotator.team.projects import guideline_of
+from classifier.dictionary.writing import DICTIONARY_WRITERS, write_volume
 from classifier.errors import FiguraError
 from classifier.files.records import Dataset, Record
 from classifier.files.writing import WRITERS, write
 from classifier.progress import Progress, silent
+
+FORMATS = WRITERS | DICTIONARY_WRITERS
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class ExportOptions:
 
 def formats_of(project: Project) -> dict[str, str]:
     return {
-        name: writer.title for name, writer in WRITERS.items() if project.task_name in writer.tasks
+        name: writer.title for name, writer in FORMATS.items() if project.task_name in writer.tasks
     }
 
 
@@ -45,13 +50,20 @@ def checked_filters(project: Project, options: ExportOptions) -> Filters:
     if options.format not in formats_of(project):
         names = ", ".join(formats_of(project))
         raise FiguraError(f"“{project}” has no format “{options.format}”. Choose from: {names}.")
+    if options.format in DICTIONARY_WRITERS and options.filters:
+        raise FiguraError("The dictionary is exported whole. Leave out the filters.")
     return Filters.parse_exactly(project, options.filters)
+
+
+def is_quick(project: Project, options: ExportOptions) -> bool:
+    """Whether the web process may do it. Grouping needs a language model, and so a worker."""
+    return project.is_small and not (options.format in DICTIONARY_WRITERS and is_behind(project))
 
 
 def start_export(project: Project, options: ExportOptions) -> Job:
     checked_filters(project, options)
     return add_job(
-        project, "export", f"Export as {WRITERS[options.format].title}", options=asdict(options)
+        project, "export", f"Export as {FORMATS[options.format].title}", options=asdict(options)
     )
 
 
@@ -61,7 +73,9 @@ def export(job: Job, progress: Progress) -> Outcome:
     kept = project.exports.filter(stored_as=stored_as).first() or make_export(
         project, ExportOptions(**job.arguments["options"]), progress, stored_as
     )
-    return Outcome("\n".join([f"Exported {kept.items:,} items.", *kept.notes]), {"export": kept.pk})
+    return Outcome(
+        "\n".join([f"Exported {kept.items:,} {kept.unit}.", *kept.notes]), {"export": kept.pk}
+    )
 
 
 def make_export(
@@ -71,7 +85,7 @@ def make_export(
     name = f"{slugify(project.name, allow_unicode=True) or 'figura'}-{timezone.now():%Y%m%d-%H%M%S}"
     kept = Export(
         project=project,
-        file_name=name + WRITERS[options.format].suffix,
+        file_name=name + FORMATS[options.format].suffix,
         stored_as=stored_as or secrets.token_hex(16),
         format=options.format,
         options=asdict(options),
@@ -79,7 +93,8 @@ def make_export(
     kept.path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with kept.path.open("w+b") as file:
-            _write(kept, options, file, progress)
+            fill = _write_dictionary if options.format in DICTIONARY_WRITERS else _write
+            fill(kept, options, file, progress)
             kept.size = file.seek(0, 2)
             file.seek(0)
             kept.sha256 = hashlib.file_digest(file, "sha256").hexdigest()
@@ -96,7 +111,7 @@ def _write(kept: Export, options: ExportOptions, file: BinaryIO, progress: Progr
         project.refresh_from_db()
         names = member_names(project)
         if (
-            WRITERS[options.format].pseudonymous
+            FORMATS[options.format].pseudonymous
             if options.pseudonyms is None
             else options.pseudonyms
         ):
@@ -112,6 +127,21 @@ def _write(kept: Export, options: ExportOptions, file: BinaryIO, progress: Progr
                     yield gold_record(case) if options.gold_only else full_record(case, names)
 
         kept.notes = write(options.format, records(), file, _dataset(project, options))
+
+
+def _write_dictionary(
+    kept: Export, options: ExportOptions, file: BinaryIO, progress: Progress
+) -> None:
+    project = kept.project
+    if is_behind(project):
+        # Imported here, as it loads the analyser.
+        from annotator.dictionary.updating import gather_evidence, regroup
+
+        regroup(project, progress)
+        gather_evidence(project, progress)
+    with snapshot():
+        volume = volume_of(project)
+    kept.items, kept.notes = len(volume.articles), write_volume(options.format, volume, file)
 
 
 def _dataset(project: Project, options: ExportOptions) -> Dataset:

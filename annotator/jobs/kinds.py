@@ -35,6 +35,8 @@ HANDLERS = {
     "resettle": "annotator.team.projects:resettle",
     "bulk": "annotator.reviewing.bulk:label_selection",
     "bulk-undo": "annotator.reviewing.bulk:undo_bulk",
+    "dictionary": "annotator.dictionary.updating:update",
+    "lexicon": "annotator.dictionary.lexicons:import_lexicon",
     "export": "annotator.exporting.exports:export",
 }
 

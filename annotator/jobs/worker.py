@@ -5,6 +5,7 @@ import os
 from django.utils import timezone
 
 from annotator.database import write_transaction
+from annotator.dictionary.due import update_dictionaries_where_due
 from annotator.importing.tidying import tidy_where_due
 from annotator.importing.uploads import delete_old_uploads
 from annotator.jobs.celery import app
@@ -48,6 +49,7 @@ def _keep_house(name: str) -> None:
     tidy_where_due()
     call_for_help()
     retrain_where_due()
+    update_dictionaries_where_due()
     dispatch()
     purge_deleted_projects()
     delete_old_uploads()

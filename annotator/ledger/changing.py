@@ -14,6 +14,7 @@ from annotator.ledger.search import index_cases
 from annotator.ledger.settling import settle
 from annotator.models import Project
 from classifier.files.records import MODEL_LABELLED
+from classifier.tasks import IDIOMS
 
 # Few enough that nobody's decision waits noticeably for one batch.
 BATCH = 200
@@ -72,6 +73,8 @@ def changing(project: Project, ids: Sequence[int]) -> Iterator[list[Case]]:
     for case in cases:
         settle(project, case)
     _store(project, list(zip(cases, befores, strict=True)))
+    if project.task is IDIOMS:
+        mark_ungrouped(project, [case.id for case in cases])
     change = count(cases)
     change.subtract(old_counts)
     store_counts(project, change)
@@ -105,6 +108,12 @@ def _store(project: Project, changes: list[tuple[Case, _Before]]) -> None:
         for case, before in changes
     ):
         rewind_queues(project)
+
+
+def mark_ungrouped(project: Project, ids: Sequence[int]) -> None:
+    """A worker will look at these items again for the dictionary."""
+    rows = [(item_id, project.pk) for item_id in ids]
+    database.insert("annotator_ungrouped", "id, project_id", rows, "ON CONFLICT DO NOTHING")
 
 
 def is_teachable(case: Case) -> bool:

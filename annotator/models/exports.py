@@ -3,6 +3,7 @@ from pathlib import Path
 from django.db import models
 
 from annotator.models.projects import Project
+from classifier.dictionary.writing import DICTIONARY_WRITERS
 
 
 class Export(models.Model):
@@ -21,6 +22,10 @@ class Export(models.Model):
 
     def __str__(self) -> str:
         return self.file_name
+
+    @property
+    def unit(self) -> str:
+        return "entries" if self.format in DICTIONARY_WRITERS else "items"
 
     @property
     def path(self) -> Path:

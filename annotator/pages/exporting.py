@@ -31,7 +31,9 @@ def start_export(request: HttpRequest, member: Member) -> None:
         given.get("format", ""), given.get("filters", ""), "gold_only" in given, pseudonyms
     )
     start_and_tell(
-        request, exports.start_export(member.project, options), is_quick=member.project.is_small
+        request,
+        exports.start_export(member.project, options),
+        is_quick=exports.is_quick(member.project, options),
     )
 
 

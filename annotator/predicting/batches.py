@@ -1,10 +1,13 @@
 """Predicting a batch of items and storing what was said."""
 
 import logging
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from annotator.database import batches, select
+from annotator.dictionary.lessons import with_entries
+from annotator.dictionary.standing import is_unanswered
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import is_anyone_reviewing
 from annotator.jobs.running import give_way
@@ -50,14 +53,21 @@ def predict_batch(job: Job, progress: Progress) -> Outcome:
 
 
 def held_out_predictions(run: Run, cases: Sequence[Case]) -> list[Prediction]:
-    """The run's predictions, except that the shipped model speaks for items that it was taught."""
+    """For each item, from the best model that cannot have learned from it."""
     taught = set(run.taught)
+    groups: dict[Callable[[Run], Method], list[Case]] = defaultdict(list)
+    for case in cases:
+        untaught = _with_dictionary if is_unanswered(case) else method_of
+        groups[shipped_method if case.number in taught else untaught].append(case)
     said: dict[int, Prediction] = {}
-    for method, is_taught in (method_of(run), False), (shipped_method(run), True):
-        if group := [case for case in cases if (case.number in taught) == is_taught]:
-            predictions = _predict_each_safely(method, items_for(run, group))
-            said.update(zip((case.id for case in group), predictions, strict=True))
+    for load, group in groups.items():
+        predictions = _predict_each_safely(load(run), items_for(run, group))
+        said.update(zip((case.id for case in group), predictions, strict=True))
     return [said[case.id] for case in cases]
+
+
+def _with_dictionary(run: Run) -> Method:
+    return with_entries(run, method_of(run))
 
 
 def items_for(run: Run, cases: Sequence[Case]) -> list[Item]:

@@ -6,6 +6,7 @@ from typing import cast
 
 import orjson
 
+from annotator.dictionary.lessons import headwords_of
 from annotator.models import Corpus, Item, Project, Run
 from classifier import items
 from classifier.methods import Learner, Method, Setup, find_method
@@ -29,6 +30,7 @@ def _load(project_id: int, size: int, method: str, stored_inputs: bytes) -> Meth
         project.language,
         corpora=tuple(Corpus(pk=pk, project=project).folder for pk in inputs["corpora"]),
         counts=project.folder / inputs["counts"] if inputs["counts"] else None,
+        lexicon=headwords_of(inputs.get("lexicons", [])),
         neighbours=lambda: _items(project),
     )
     return find_method(project.task, method).load(setup)

@@ -16,7 +16,13 @@ def inputs_of(project: Project) -> dict[str, Any]:
     """What the project gives its methods. When this changes, their predictions are made anew."""
     corpora = project.corpora.filter(ready=True).order_by("id").values_list("id", flat=True)
     counts = Project.objects.values_list("counts_file", flat=True).get(pk=project.pk)
-    return {"corpora": list(corpora), "counts": counts}
+    lexicons = project.lexicons.filter(ready=True).order_by("id").values_list("id", flat=True)
+    return {"corpora": list(corpora), "counts": counts, "lexicons": list(lexicons)}
+
+
+def _used_by(method: Registration, inputs: dict[str, Any]) -> dict[str, Any]:
+    """The papers' methods read no lexicon."""
+    return {**inputs, "lexicons": inputs.get("lexicons", []) if method.learns else []}
 
 
 def usable_methods(project: Project) -> list[Registration]:
@@ -98,7 +104,7 @@ def follow_inputs(project: Project) -> None:
             _retire(project, method.name)
         elif run is None:
             start_run(project, method.name, "As shipped")
-        elif run.inputs != inputs:
+        elif _used_by(method, run.inputs) != _used_by(method, inputs):
             start_run(project, method.name, run.description, run.parameters, run.taught)
             # The items that it was taught get new predictions only by cross-validation.
             note_untaught(project, len(run.taught) if method.learns else 0)

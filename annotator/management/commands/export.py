@@ -4,21 +4,20 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any
 
-from annotator.exporting.exports import ExportOptions, make_export
+from annotator.exporting.exports import FORMATS, ExportOptions, make_export
 from annotator.management.base import FiguraCommand, progress_bar
 from annotator.team.projects import project_named
-from classifier.files.writing import WRITERS
 
 
 class Command(FiguraCommand):
-    help = "Write a project's items to a file or to standard output."
+    help = "Write a project's items or dictionary to a file or to standard output."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--project", required=True, metavar="NAME")
         parser.add_argument(
             "--format",
             default="",
-            help=f"{', '.join(WRITERS)}; by default as FILE's suffix says, or jsonl",
+            help=f"{', '.join(FORMATS)}; by default as FILE's suffix says, or jsonl",
         )
         parser.add_argument("--output", type=Path, metavar="FILE")
         parser.add_argument(
@@ -36,7 +35,7 @@ class Command(FiguraCommand):
     def handle(self, **options: Any) -> None:
         output = options["output"]
         by_suffix = output.suffix.lower().lstrip(".") if output else ""
-        format = options["format"] or (by_suffix if by_suffix in WRITERS else "jsonl")
+        format = options["format"] or (by_suffix if by_suffix in FORMATS else "jsonl")
         choices = ExportOptions(
             format, options["filters"], options["gold_only"], options["pseudonyms"]
         )
@@ -49,5 +48,5 @@ class Command(FiguraCommand):
                 shutil.copyfileobj(file, sys.stdout.buffer)
             sys.stdout.buffer.flush()
         self.tell(
-            "\n".join([f"Exported {kept.items:,} items. SHA-256: {kept.sha256}", *kept.notes])
+            "\n".join([f"Exported {kept.items:,} {kept.unit}. SHA-256: {kept.sha256}", *kept.notes])
         )

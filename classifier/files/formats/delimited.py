@@ -40,7 +40,7 @@ def read(source: Source) -> Rows:
         separator = max(SEPARATORS, key=lambda s: _fit(head, s, source.options.columns.values()))
     # In a typed file, a space after each separator must not hide the quotation mark behind it.
     spaced = all(line.count(separator) == line.count(separator + " ") > 0 for line in head[:1])
-    return table_rows(source, _cells(chain(head, lines), separator, spaced=spaced))
+    return table_rows(source, split_cells(chain(head, lines), separator, spaced=spaced))
 
 
 def is_header(line: str) -> bool:
@@ -52,7 +52,9 @@ def _fit(
     head: Sequence[str], separator: str, chosen: Iterable[str]
 ) -> tuple[tuple[int, int], float]:
     """The right separator shows a header, or else gives every row as many cells."""
-    rows = [row[1] for row in _cells(iter(head), separator) if isinstance(row, tuple) and row[1]]
+    rows = [
+        row[1] for row in split_cells(iter(head), separator) if isinstance(row, tuple) and row[1]
+    ]
     if not rows:
         return (0, 0), 0
     chosen = list(chosen)
@@ -65,7 +67,7 @@ def _fit(
     return rank, count / len(rows) if width > 1 and not is_prose else 0
 
 
-def _cells(
+def split_cells(
     lines: Iterator[str], separator: str, *, spaced: bool = False
 ) -> Iterator[Cells | Problem]:
     """A row with broken quoting costs one line, not the lines that its open quote swallowed."""
@@ -114,21 +116,26 @@ def _unguarded(cell: str) -> str:
 
 
 def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[str]:
-    guarded = 0
     with TemporaryFile() as spool:
         table = FlatTable(records, TASKS[dataset.task], spool)
-        out.write("\ufeff".encode())  # Without it Excel takes UTF-8 for the local code page.
         header: list[Sequence[Any]] = [table.header]
-        for batch in chain([header], table.batches()):
-            guarded += guard_formulas(batch)
-            buffer = io.StringIO()
-            csv.writer(buffer).writerows(batch)
-            out.write(buffer.getvalue().encode())
+        notes = write_rows(chain([header], table.batches()), out)
+    return table.notes + notes
+
+
+def write_rows(batches: Iterable[list[Sequence[Any]]], out: BinaryIO) -> list[str]:
+    guarded = 0
+    out.write("\ufeff".encode())  # Without it Excel takes UTF-8 for the local code page.
+    for batch in batches:
+        guarded += guard_formulas(batch)
+        buffer = io.StringIO()
+        csv.writer(buffer).writerows(batch)
+        out.write(buffer.getvalue().encode())
     note = (
         f"Cells that Excel would run as formulas ({guarded:,}) begin with an apostrophe, "
         "which Figura removes on import."
     )
-    return table.notes + ([note] if guarded else [])
+    return [note] if guarded else []
 
 
 def guard_formulas(batch: list[Sequence[Any]]) -> int:

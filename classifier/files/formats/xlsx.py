@@ -1,10 +1,10 @@
 """Writing an Excel workbook. sheets.py reads them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from itertools import chain
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import xlsxwriter
 
@@ -20,32 +20,47 @@ LARGEST_NUMBER = 10**15
 
 
 def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[str]:
-    with TemporaryDirectory() as folder, TemporaryFile() as spool:
+    with TemporaryFile() as spool:
         table = FlatTable(records, TASKS[dataset.task], spool)
         if table.length > MOST_ROWS:
             raise FiguraError(
                 f"A sheet holds {MOST_ROWS:,} items, and there are {table.length:,}. "
                 "Export a selection, or choose CSV."
             )
+        rows = chain.from_iterable(table.batches())
+        notes = write_sheet("Items", table.header, rows, table.length, out, wide_column=1)
+    return table.notes + notes
+
+
+def write_sheet(
+    name: str,
+    header: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    length: int,
+    out: BinaryIO,
+    *,
+    wide_column: int,
+) -> list[str]:
+    with TemporaryDirectory() as folder:
         options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         with xlsxwriter.Workbook(out, options) as book:
             # Undated, so that equal data has an equal checksum.
             book.set_properties({"created": datetime(1980, 1, 1, tzinfo=UTC)})
-            cut = _fill(book, table)
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            sheet.set_column(0, len(header) - 1, 16)
+            sheet.set_column(wide_column, wide_column, 80)
+            sheet.set_row(0, None, book.add_format({"bold": True}))
+            sheet.autofilter(0, 0, length, len(header) - 1)
+            cut = _fill(sheet, chain([header], rows))
     note = f"Cells over Excel's {LONGEST_CELL:,} characters were cut short ({cut:,} in all)."
-    return table.notes + ([note] if cut else [])
+    return [note] if cut else []
 
 
-def _fill(book: xlsxwriter.Workbook, table: FlatTable) -> int:
+def _fill(sheet: xlsxwriter.worksheet.Worksheet, rows: Iterable[Sequence[Any]]) -> int:
     """Returns how many cells were too long. No cell is ever written as a formula."""
-    sheet = book.add_worksheet("Items")
-    sheet.freeze_panes(1, 0)
-    sheet.set_column(0, len(table.header) - 1, 16)
-    sheet.set_column(1, 1, 80)
-    sheet.set_row(0, None, book.add_format({"bold": True}))
-    sheet.autofilter(0, 0, table.length, len(table.header) - 1)
     cut = 0
-    for number, row in enumerate(chain([table.header], chain.from_iterable(table.batches()))):
+    for number, row in enumerate(rows):
         for place, cell in enumerate(row):
             if cell is None:
                 continue

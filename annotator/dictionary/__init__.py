@@ -1,0 +1,1 @@
+"""From reviewed snippets to a dictionary. Only its jobs load a language model."""

@@ -1,0 +1,122 @@
+"""Writing and editing an entry, with a history and without losing anyone's work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import regex
+
+from annotator.dictionary.due import ask_for_update
+from annotator.dictionary.groups import live
+from annotator.dictionary.reading import offered_citations
+from annotator.dictionary.standing import save_recounted
+from annotator.errors import ConflictError
+from annotator.ledger.changing import writing
+from annotator.models import Entry, Member, Revision
+from classifier.dictionary.articles import LANGUAGE_CODE, LONGEST_FORM
+from classifier.errors import FiguraError
+from classifier.text import WORD, clean
+
+TEXTS = {"slots": 500, "usage": 100, "definition": 5000, "notes": 5000}
+"""Each field of free text, with its most characters."""
+LISTS = ("variants", "translations", "citations")
+LONGEST_LIST = 50
+
+
+def create_entry(member: Member, citation_form: str) -> Entry:
+    """For an idiom that no snippet has."""
+    project, form = member.project, _phrase(citation_form)
+    with writing(project):
+        if project.entries.filter(citation_form=form, merged_into=None).exists():
+            raise ConflictError(f"There is already an entry or a candidate “{form}”.")
+        entry = Entry.objects.create(project=project)
+        return edit_entry(member, entry, 1, {"citation_form": form, "status": "accepted"})
+
+
+def edit_entry(member: Member, entry: Entry, version: int, given: Mapping[str, Any]) -> Entry:
+    """Change the given fields of the version that the member saw."""
+    with writing(member.project):
+        entry = live(entry)
+        ensure_version(entry, version)
+        if entry.is_bare:
+            raise FiguraError("This group has no idiom to edit. Mark one in its lines first.")
+        checked = {name: _checked(entry, name, value) for name, value in given.items()}
+        if changes := apply(entry, checked):
+            record(member, entry, Revision.Kind.EDIT, changes=changes)
+            save_recounted(member.project, entry)
+            ask_for_update(member.project)
+    return entry
+
+
+def ensure_version(entry: Entry, version: int) -> None:
+    if entry.version != version:
+        raise ConflictError(
+            f"Someone has changed “{entry}” since you opened it, so nothing was saved."
+        )
+
+
+def apply(entry: Entry, values: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """Set the values in memory, and return the old and the new of those that differ."""
+    changes = {n: [getattr(entry, n), new] for n, new in values.items() if getattr(entry, n) != new}
+    for name, (_, new) in changes.items():
+        setattr(entry, name, new)
+    if "citation_form" in changes:
+        entry.chosen_form = entry.citation_form
+    if "status" in changes:
+        entry.chosen_status, entry.chosen_by = entry.status, None
+    return changes
+
+
+def record(member: Member, entry: Entry, kind: str, **details: Any) -> Revision:
+    entry.version += 1
+    return entry.revisions.create(member=member, kind=kind, version=entry.version, **details)
+
+
+def _checked(entry: Entry, name: str, value: Any) -> Any:
+    if name in LISTS and len(value) > LONGEST_LIST:
+        raise FiguraError(f"An entry may have {LONGEST_LIST} {name}.")
+    if name in TEXTS:
+        if len(value) > TEXTS[name]:
+            raise FiguraError(f"The field “{name}” may have {TEXTS[name]:,} characters.")
+        return clean(value)
+    match name:
+        case "citation_form":
+            return _phrase(value)
+        case "variants":
+            return list(dict.fromkeys(map(_phrase, value)))
+        case "translations":
+            return [_translation(each["language"], each["text"]) for each in value]
+        case "citations":
+            return _citations(entry, value)
+        case "status" if value in Entry.Status.values:
+            return value
+    raise FiguraError(f"An entry's “{name}” cannot be set to that.")
+
+
+def _phrase(text: str) -> str:
+    text = " ".join(clean(text).split())
+    if len(WORD.findall(text)) < 2 or len(text) > LONGEST_FORM:
+        raise FiguraError(
+            f"An idiom has two or more words and at most {LONGEST_FORM} characters, unlike"
+            f" “{text[:60]}”."
+        )
+    return text
+
+
+def _translation(language: str, text: str) -> dict[str, str]:
+    language, text = language.strip(), " ".join(clean(text).split())
+    if not regex.fullmatch(LANGUAGE_CODE, language) or not 0 < len(text) <= TEXTS["slots"]:
+        raise FiguraError(
+            "A translation is a language's code and a short text, as in “en: a piece of cake”."
+        )
+    return {"language": language, "text": text}
+
+
+def _citations(entry: Entry, ids: Sequence[str]) -> list[dict[str, Any]]:
+    offered = offered_citations(entry, ids)
+    if unknown := [each for each in ids if each not in offered]:
+        raise FiguraError(f"This entry has no line “{unknown[0][:60]}” to cite. Reload the page.")
+    return [
+        {**asdict(offered[each]), "words": [list(word) for word in offered[each].words]}
+        for each in dict.fromkeys(ids)
+    ]

@@ -1,0 +1,94 @@
+"""The lists: candidates by rank, entries by alphabet, and the by-catch."""
+
+from collections import defaultdict
+from dataclasses import dataclass, fields
+
+from django.db.models import Q, QuerySet
+from django.http import Http404
+
+from annotator.dictionary.standing import Status
+from annotator.models import Entry, Occurrence, Project
+from annotator.models.projects import ITEMS_PER_PROJECT
+from classifier.dictionary.alphabet import sort_key
+from classifier.tasks import IDIOMS
+
+ORDERS = {
+    "count": ("-waiting", "-sources", "-confidence", "id"),
+    "sources": ("-sources", "-waiting", "-confidence", "id"),
+    "confidence": ("-confidence", "-waiting", "-sources", "id"),
+}
+KINDS = {"idioms": "Suggested idioms", "new": "In no lexicon", "bare": "No idiom suggested"}
+NUMBERS_LISTED = 100
+
+
+@dataclass(frozen=True)
+class Heading:
+    id: int
+    citation_form: str
+    status: str
+    is_new: bool
+    waiting: int
+    confirmed: int
+    sources: int
+    confidence: float
+    usage: str
+    definition: str
+
+
+@dataclass(frozen=True)
+class Catch:
+    phrase: str
+    count: int
+    sources: int
+    numbers: list[int]
+    """Of its first items."""
+
+
+def ensure_idioms(project: Project) -> None:
+    if project.task is not IDIOMS:
+        raise Http404("Only a project for idioms has a dictionary.")
+
+
+def candidates(project: Project, kind: str = "idioms", order: str = "count") -> QuerySet[Entry]:
+    found = project.entries.filter(waiting__gt=0, is_bare=kind == "bare").order_by(*ORDERS[order])
+    return found.filter(is_new=True) if kind == "new" else found
+
+
+def entries(
+    project: Project, status: str = Status.ACCEPTED, q: str = "", letter: str = ""
+) -> QuerySet[Entry]:
+    """With no status, all of them."""
+    found = project.entries.filter(merged_into=None, is_bare=False).order_by("sort_key", "id")
+    found = found.filter(status=status) if status else found
+    if status != Status.ACCEPTED:
+        # A candidate whose lines all went to another boundary is kept only for its history.
+        found = found.exclude(Q(waiting=0, confirmed=0, version=1, chosen_form=""))
+    if q.strip():
+        found = found.filter(searchable__contains=" ".join(q.lower().split()))
+    return (
+        found.filter(sort_key__startswith=sort_key(letter, project.language)) if letter else found
+    )
+
+
+def headings(found: QuerySet[Entry], after: int, limit: int) -> tuple[list[Heading], int | None]:
+    """A page, and where the next one starts."""
+    rows = list(found.values_list(*(f.name for f in fields(Heading)))[after : after + limit + 1])
+    return [Heading(*row) for row in rows[:limit]], after + limit if rows[limit:] else None
+
+
+def by_catch(
+    project: Project, label: str, after: int, limit: int
+) -> tuple[list[Catch], int | None]:
+    groups = defaultdict(list)
+    caught = Occurrence.objects.filter(project=project, state=label).order_by("id")
+    for item_id, key, phrase, source in caught.values_list("id", "key", "phrase", "source"):
+        groups[key].append((item_id % ITEMS_PER_PROJECT, phrase, source))
+    catches = []
+    for group in groups.values():
+        numbers, phrases, sources = zip(*group, strict=True)
+        phrase = max(sorted(set(phrases)), key=phrases.count)
+        catches.append(
+            Catch(phrase, len(group), len(set(sources) - {""}), list(numbers[:NUMBERS_LISTED]))
+        )
+    catches.sort(key=lambda catch: sort_key(catch.phrase, project.language))
+    return catches[after : after + limit], after + limit if catches[after + limit :] else None

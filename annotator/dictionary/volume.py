@@ -1,0 +1,72 @@
+"""The accepted entries, as the dictionary's formats are written from them."""
+
+from collections import defaultdict
+from io import BytesIO
+from itertools import chain
+
+from django.http import FileResponse
+from django.utils.text import slugify
+
+from annotator.database import batches, snapshot
+from annotator.dictionary.groups import lines_of
+from annotator.dictionary.listing import entries
+from annotator.dictionary.reading import quotation_of
+from annotator.dictionary.standing import IDIOM
+from annotator.ledger.changing import BATCH
+from annotator.models import Entry, Occurrence, Project
+from classifier.dictionary.articles import Article, Quotation, Translation, Volume
+from classifier.dictionary.writing import DICTIONARY_WRITERS, write_volume
+
+DEFAULT_CITATIONS = 2
+"""Where nobody has chosen any, an entry cites its first confirmed occurrences."""
+
+
+def download_volume(project: Project, format: str) -> FileResponse:
+    """The entries as they are stored now, in a file that is not kept."""
+    writer, file = DICTIONARY_WRITERS[format], BytesIO()
+    with snapshot():
+        write_volume(format, volume_of(project), file)
+    file.seek(0)
+    name = f"{slugify(project.name, allow_unicode=True) or 'figura'}-{format}{writer.suffix}"
+    return FileResponse(file, as_attachment=True, filename=name, content_type=writer.media_type)
+
+
+def volume_of(project: Project) -> Volume:
+    attested = defaultdict(list)
+    confirmed = project.forms.filter(confirmed__gt=0).order_by("-confirmed", "id")
+    for entry_id, phrase in confirmed.values_list("entry", "phrase"):
+        attested[entry_id].append(phrase)
+    examples = _first_occurrences(project)
+    articles = [_article(e, attested[e.pk], examples[e.pk]) for e in entries(project).iterator()]
+    return Volume(project.name, project.language, articles)
+
+
+def _first_occurrences(project: Project) -> dict[int | None, list[Quotation]]:
+    firsts: dict[int | None, list[int]] = defaultdict(list)
+    confirmed = Occurrence.objects.filter(project=project, state=IDIOM).order_by("id")
+    for item_id, entry_id in confirmed.values_list("id", "entry"):
+        if len(firsts[entry_id]) < DEFAULT_CITATIONS:
+            firsts[entry_id].append(item_id)
+    quotations = defaultdict(list)
+    for ids in batches(sorted(chain.from_iterable(firsts.values())), BATCH):
+        occurrences = list(confirmed.filter(pk__in=ids))
+        for occurrence, line in zip(occurrences, lines_of(occurrences), strict=True):
+            quotations[occurrence.entry_id].append(quotation_of(line))
+    return quotations
+
+
+def _article(entry: Entry, attested: list[str], examples: list[Quotation]) -> Article:
+    return Article(
+        entry.citation_form,
+        [form for form in dict.fromkeys(entry.variants + attested) if form != entry.citation_form],
+        entry.slots,
+        entry.definition,
+        entry.usage,
+        [Translation(**each) for each in entry.translations],
+        entry.notes,
+        [Quotation.from_json(each) for each in entry.citations] or examples,
+        entry.pk,
+        entry.confirmed,
+        entry.evidence["frequency"] if entry.evidence else None,
+        entry.is_new,
+    )

@@ -1,0 +1,1 @@
+"""From occurrences of idioms to a dictionary: lemmas, citation forms, order and files."""
