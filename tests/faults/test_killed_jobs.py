@@ -13,6 +13,8 @@ from django.db import connection
 from django.utils import timezone
 
 from annotator.browsing.filters import Filters
+from annotator.dictionary.due import ask_for_update
+from annotator.dictionary.lexicons import start_lexicon
 from annotator.exporting.exports import ExportOptions, start_export
 from annotator.importing import storing
 from annotator.importing.master_list import start_master_list
@@ -228,7 +230,24 @@ def trying():
     assert job.result["verdicts"]
 
 
+def updating_the_dictionary():
+    team = with_snippets(ITEMS)
+    work("predict")
+    ask_for_update(team.project)
+    yield Job.objects.get(kind="dictionary")
+    assert sum(entry.waiting for entry in team.project.entries.all()) == ITEMS
+
+
+def importing_a_lexicon():
+    team = Team(IDIOMS)
+    upload = uploaded(team, "a.txt", "bułka z masłem\nbiały kruk\n")
+    yield start_lexicon(team.project, upload, as_entries=True)
+    assert team.project.lexicons.get().headwords.count() == team.project.entries.count() == 2
+
+
 SCENARIOS = {
+    "dictionary": updating_the_dictionary,
+    "lexicon": importing_a_lexicon,
     "try": trying,
     "import": importing,
     "master-list": importing_the_master_list,

@@ -12,9 +12,8 @@ from annotator.ledger.changing import changing, writing
 from classifier.items import Prediction, Reason
 from classifier.tasks import IDIOMS, METAPHORS
 from tests.security.rules import RULES
-from tests.security.world import PEOPLE, Things, Visitor, routes
+from tests.security.world import PEOPLE, WORDS, Things, Visitor, routes
 
-WORDS = ((16, 21), (22, 23))
 # What changes from one request to the next by itself.
 NOISE = re.compile(rb'\b[A-Za-z0-9]{64}\b|data-stamp="[^"]*"')
 WRITES_THAT_SHOW_ITEMS = {
@@ -31,6 +30,8 @@ def queries(route, labels):
         yield from ({"predicted": label} for label in labels)
         yield from ({"error": "missed"}, {"audit": "yes"}, {"numbers": "1"}, {"q": "telltale"})
         yield from ({"person": "bob"}, {"skipped_by": "ann"}, {"flagged": "yes"})
+    if route.endswith("candidates"):
+        yield {"kind": "bare"}
     if route in ("dashboard", "figure"):
         yield from ({"tab": tab, "sample": sample} for tab in TABS for sample in ("all", "audit"))
 
@@ -66,7 +67,6 @@ def test_only_an_admins_export_holds_an_undecided_audit_items_prediction(site, t
     set_audit(True)
     # One of the two people that it needs has answered, which does not decide it.
     things.team.bob.decide(1, labels[1])
-    things.predict(2, Prediction(labels[1], 0.2))
     secret = Prediction(labels[0], 0.987654, WORDS, (Reason("Type I", "TELLTALE"),))
     things.predict(1, secret)
     before = everything(things, visitors, labels)

@@ -4,21 +4,25 @@ import pytest
 from django.utils import timezone
 
 from annotator.models import Project
-from classifier.items import Prediction
 from classifier.tasks import IDIOMS
 from tests.security.rules import ADMIN, ANYONE, RULES, SIGNED_IN
 from tests.security.world import PEOPLE, Things, Visitor, keep_files, routes
 
 METHODS = "get", "post", "put", "patch", "delete"
-# A read that needs more than its address.
-QUERIES = {"api:senses": {"start": 0, "end": 2}}
+# For routes that would refuse an empty request before they looked at its ids.
+BODIES = {
+    "api:senses": {"start": 0, "end": 2},
+    "api:entry": {"version": 1},
+    "api:group": {"label": "none"},
+    "api:boundary": {"number": 2},
+    "api:merge": {"version": 1, "other": 1},
+    "reshape-entry": {"version": 1},
+}
 
 
 @pytest.fixture
 def ours(site):
-    things = Things(IDIOMS, "Ours")
-    things.predict(1, Prediction("none", 0.1))
-    return things
+    return Things(IDIOMS, "Ours")
 
 
 def is_sent_to_sign_in(reply):
@@ -51,7 +55,7 @@ def test_every_route_admits_only_whom_its_rule_names(ours, tmp_path):
             least = RULES[route].least.get(method)
             for rank, visitor in visitors.items():
                 reply = visitor.tries(
-                    method, ours.url(route, parameters, visitor.name), QUERIES.get(route)
+                    method, ours.url(route, parameters, visitor.name), BODIES.get(route)
                 )
                 hides = "project_id" in parameters and (rank == SIGNED_IN or is_restoring)
                 if not is_as_ruled(reply, rank, least, method, hides):
@@ -75,10 +79,14 @@ def test_no_route_reaches_another_projects_things(ours):
                     # An upload that is not there gets advice rather than a bare 404.
                     missing = 400 if "token" in parameters else 404
                     statuses["id"] = {missing} if visitor.name == PEOPLE[ADMIN] else {403, 404}
+                    # A group that is not there leads on to the next of one's own.
+                    statuses["id"] |= {302} if route == "group" else set()
                 for what, expected in statuses.items():
                     project = theirs.project if what == "project" else ours.project
                     url = theirs.url(route, parameters, visitor.name, project)
-                    if (status := visitor.tries(method, url).status) not in expected:
+                    if (
+                        status := visitor.tries(method, url, BODIES.get(route)).status
+                    ) not in expected:
                         wrong.append(f"{method} {route}, their {what}, {visitor.name}: {status}")
     assert wrong == []
 

@@ -10,18 +10,22 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from annotator.dictionary.updating import regroup
 from annotator.importing.uploads import Upload
 from annotator.ledger.changing import changing, writing
 from annotator.models import ApiToken, Bulk, Corpus
 from annotator.predicting.runs import current_run
 from annotator.reviewing.queue import hold
 from annotator.team import links
+from classifier.items import Prediction
 from classifier.methods import methods_of
+from classifier.tasks import IDIOMS
 from tests.annotator.cast import Team
 from tests.security.rules import ADMIN, ANNOTATOR, ANYONE, REVIEWER, RULES, SIGNED_IN
 
 PEOPLE = {ANYONE: None, SIGNED_IN: "out", ANNOTATOR: "ann", REVIEWER: "rui", ADMIN: "ada"}
 TEXT = "To przysłowiowa bułka z masłem, numer {}."
+WORDS = (16, 21), (22, 23), (24, 30)
 
 
 def routes(resolver=None, namespace="", parameters=()):
@@ -48,6 +52,13 @@ class Things:
         self.token = Upload.create(project, [("a.txt", io.BytesIO(TEXT.encode()))]).token
         self.secret = links.invitation_link(project, "annotator", None).rpartition("/")[2]
         self.number, self.key, self.suffix = 1, "intervals-all", "svg"
+        self.format, self.entry, self.revision = "tei", 0, 0
+        self.lexicon = project.lexicons.create(name="Lexicon", job_id=0, ready=True).pk
+        self.predict(2, Prediction("idiom" if task is IDIOMS else "dead", 0.7, WORDS))
+        if task is IDIOMS:
+            entry = project.entries.get(is_bare=False)
+            edit = entry.revisions.create(member=team.rui.member, kind="edit", version=1)
+            self.entry, self.revision = entry.pk, edit.pk
         self.bulk, self.api_token = {}, {}
         for who in team.ada, team.rui, team.ann, team.out:
             links.new_api_token(who.user, "A script")
@@ -63,6 +74,8 @@ class Things:
             for method in methods_of(project.task):
                 if run := current_run(project, method.name):
                     case.predicted(method.name, run.pk, prediction)
+        if project.task is IDIOMS:
+            regroup(project)
 
     def url(self, route, parameters, person, project=None):
         def value(parameter):
