@@ -169,7 +169,9 @@ def undo_verdict(member: Member, revision: Revision) -> None:
     with writing(project):
         entry = Entry.objects.get(pk=revision.entry.merged_into_id or revision.entry_id)
         reopened = list(Occurrence.objects.filter(pk__in=bulk.decisions.values("item")))
-        others = project.entries.filter(pk__in={each.entry_id for each in reopened} - {entry.pk})
+        others = project.entries.filter(
+            pk__in={each.entry_id or 0 for each in reopened} - {entry.pk}
+        )
         for each, case in _with_cases(reopened):
             state, words, score = standing_of(project, case)
             if state == WAITING:

@@ -50,8 +50,8 @@ def _place(project: Project, ids: Sequence[int], audited: set[str], reached: int
         _find_entries(project, [new for _, new in changed])
         Occurrence.objects.filter(pk__in=[new.pk for old, new in changed if old]).delete()
         Occurrence.objects.bulk_create(new for _, new in changed)
-        touched = {each.entry_id for pair in changed for each in pair if each}
-        Entry.objects.filter(pk__in=touched - {None}).update(is_due=True)
+        touched = {each.entry_id for pair in changed for each in pair if each and each.entry_id}
+        Entry.objects.filter(pk__in=touched).update(is_due=True)
         Ungrouped.objects.filter(pk__in=ids).delete()
         if reached:
             grouping = grouping_of(project)

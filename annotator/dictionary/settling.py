@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Model
+from django.db.models import Model, Q
 
 from annotator.dictionary.due import corpus_ids, grouping_of
 from annotator.dictionary.placing import add_forms
@@ -52,15 +52,17 @@ def _settle(project: Project, entries: list[Entry], *, has_corpus: bool) -> None
     witnesses, forms = witnesses_of(entries), defaultdict(list)
     for form in Form.objects.filter(entry__in=entries):
         forms[form.entry_id].append(form)
-    keys = {each.key for group in (*forms.values(), *witnesses.values()) for each in group}
+    keys = {form.key for group in forms.values() for form in group}
+    keys |= {each.key for group in witnesses.values() for each in group}
     known = Headword.objects.filter(lexicon__project=project, lexicon__ready=True, key__in=keys)
     listed = set(known.values_list("key", flat=True))
-    revised = set(Revision.objects.filter(entry__in=entries).values_list("entry", flat=True))
+    revisions = Revision.objects.filter(Q(entry__in=entries) | Q(other__in=entries))
+    revised = {pk for pair in revisions.values_list("entry", "other") for pk in pair}
     untold, empty = [], []
     for entry in entries:
         own, before = witnesses[entry.pk], _values(entry)
         recount(entry, own, project.language)
-        entry.is_new = listed.isdisjoint(each.key for each in (*forms[entry.pk], *own))
+        entry.is_new = listed.isdisjoint([f.key for f in forms[entry.pk]] + [w.key for w in own])
         if entry.searchable != before["searchable"]:
             entry.evidence = None
         if has_corpus and entry.evidence is None and entry.status == Status.ACCEPTED:

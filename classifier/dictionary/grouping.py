@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from pkgutil import resolve_name
 
 from classifier.dictionary.articles import LONGEST_FORM
@@ -21,7 +22,11 @@ Citer = Callable[[Sequence[str], Sequence[str]], str]
 
 def citation_form(text: str, words: Words, language: str) -> str:
     spans = word_spans(text)
-    preceding = dict(zip(spans[1:], spans, strict=False))
+    preceding = {
+        word: before
+        for before, word in pairwise(spans)
+        if word in words and set(".!?…:").isdisjoint(text[before[1] : word[0]])
+    }
     return _cited(
         tuple(text[start:end] for start, end in words),
         tuple(text[slice(*preceding.get(word, (0, 0)))].lower() for word in words),

@@ -71,7 +71,7 @@ class PolishCiter:
         if text.istitle() and (preceding or not is_common):
             readings = self._inflector.readings(text)
             names = tuple(reading for reading in readings if reading.lemma[0].isupper())
-            if not is_common or (names and not any(r.kind in MODIFIERS | _VERBS for r in small)):
+            if names or not is_common:
                 return _Word(text, names or readings, preceding)
         return _Word(text.lower(), small, preceding)
 

@@ -1,0 +1,44 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.server import eventually
+
+STARTS = ["Rzucił", "Rzuciła nam", "Rzucili", "Rzucają"]
+
+
+def test_a_lexicographer_goes_from_candidates_to_an_entry_by_keyboard(admin, open_page):
+    project = admin.api("POST", "projects", {"name": "Idioms", "task": "idioms"})["id"]
+    api = f"projects/{project}"
+    admin.api("PATCH", api, {"audit_percent": 0})
+    rows = "\n".join(json.dumps({"text": f"{s} przysłowiową kość niezgody."}) for s in STARTS)
+    admin.api("POST", f"{api}/imports", files={"file": ("a.jsonl", rows)})
+    eventually(lambda: admin.api("GET", f"{api}/candidates")["results"])
+    page = open_page(admin, f"/{api}/candidates", viewport={"width": 1280, "height": 800})
+    assert page.locator(".masthead").bounding_box()["height"] < 60
+
+    def press(*keys):
+        page.wait_for_load_state()
+        for key in keys:
+            page.keyboard.press(key)
+
+    press("ArrowDown", "Enter")
+    expect(page.locator("#lines li")).to_have_count(4)
+    press("Enter")
+    expect(page.locator(".last-verdict")).to_contain_text("4 ×")
+    press("u")
+    expect(page.locator("#lines li")).to_have_count(4)
+    marked = page.locator("#lines .marked").count()
+    press("ArrowLeft")
+    expect(page.locator("#lines .marked")).to_have_count(marked - 4)
+    press("ArrowRight", "End", "x", "Enter")
+    expect(page.locator(".last-verdict")).to_contain_text("3 ×")
+
+    page.goto(f"/{api}/dictionary")
+    expect(page.locator(".lexicon a")).to_contain_text("kość niezgody")
+    press("ArrowDown", "Enter")
+    expect(page.locator("#edit")).to_be_visible()
+    press("ArrowDown", "Space", "e", *"spor", "Control+Enter")
+    expect(page.locator(".notice")).to_have_text("The entry is saved.")
+    expect(page.locator("[name=definition]")).to_have_value("spor")
+    expect(page.locator("[name=cite]:checked")).to_have_count(1)
