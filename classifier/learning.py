@@ -12,6 +12,7 @@ from classifier.methods import Learner, Parameters
 from classifier.progress import Progress, silent
 from classifier.scoring import Score, count_outcomes, views
 from classifier.tasks import Task
+from classifier.translation import tr
 
 FOLDS = 5
 FEWEST_EXAMPLES = 20
@@ -37,8 +38,11 @@ def try_learning(
     """Cross-validate, and compare with the current model's own held-out predictions."""
     if len({example.item.text for example in examples}) < FEWEST_EXAMPLES:
         raise FiguraError(
-            f"Learning needs gold for {FEWEST_EXAMPLES} or more sentences, "
-            "not counting the audit sample or model-labelled gold."
+            tr(
+                "Learning needs gold for {fewest} or more sentences, not counting the audit sample"
+                " or model-labelled gold.",
+                fewest=FEWEST_EXAMPLES,
+            )
         )
     held_out = _out_of_fold(learner, examples, progress)
     before, after = _scores(task, examples, current), _scores(task, examples, held_out)

@@ -9,6 +9,7 @@ from typing import Any, Protocol, Self
 from classifier.errors import FiguraError, UnavailableError
 from classifier.items import Example, Item, Prediction
 from classifier.tasks import Task
+from classifier.translation import tr
 
 Parameters = Mapping[str, Any]
 """JSON values: thresholds, or the weights that a method learned from a project."""
@@ -69,13 +70,15 @@ class Registration:
 
     def check_threshold(self, threshold: float) -> None:
         if not self.has_threshold:
-            raise FiguraError(f"The method “{self.name}” has no threshold to set.")
+            raise FiguraError(tr("The method “{name}” has no threshold to set.", name=self.name))
         if not 0 < threshold <= 1:
-            raise FiguraError("A threshold is above 0 and at most 1.")
+            raise FiguraError(tr("A threshold is above 0 and at most 1."))
 
     def load(self, setup: Setup) -> Method:
         if self.needs_corpus and not setup.corpora:
-            raise UnavailableError(f"The method “{self.name}” needs a corpus, and has none.")
+            raise UnavailableError(
+                tr("The method “{name}” needs a corpus, and has none.", name=self.name)
+            )
         method: Method = resolve_name(self.factory)(setup)
         return method
 
@@ -141,4 +144,11 @@ def find_method(task: Task, name: str) -> Registration:
         if method.name == name:
             return method
     names = ", ".join(method.name for method in methods_of(task))
-    raise FiguraError(f"There is no method “{name}” for {task.name}. Choose from: {names}.")
+    raise FiguraError(
+        tr(
+            "There is no method “{name}” for {task}. Choose from: {names}.",
+            name=name,
+            task=task.name,
+            names=names,
+        )
+    )

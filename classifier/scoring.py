@@ -9,6 +9,7 @@ from typing import NamedTuple
 from classifier.items import Answer, Prediction
 from classifier.tasks import IDIOMS, UNUSABLE, Task
 from classifier.text import Words
+from classifier.translation import translatable
 
 
 class Outcome(NamedTuple):
@@ -138,18 +139,20 @@ class View:
         return Score(tp, fp, fn, tn, items, abstained)
 
 
-LIVE_REST = View("live-rest", "Live against the rest", ("live",), ("dead", "literal"), ("live",))
-LIVE_DEAD = View("live-dead", "Live against dead", ("live",), ("dead",), ("live",))
+LIVE_REST = View(
+    "live-rest", translatable("Live against the rest"), ("live",), ("dead", "literal"), ("live",)
+)
+LIVE_DEAD = View("live-dead", translatable("Live against dead"), ("live",), ("dead",), ("live",))
 METAPHOR_LITERAL = View(
     "metaphor-literal",
-    "Metaphor against literal",
+    translatable("Metaphor against literal"),
     ("live", "dead", "metaphor"),
     ("literal",),
     ("live", "dead"),
 )
 EXACT_IDIOMS = View(
     "exact",
-    "Idioms with exact boundaries",
+    translatable("Idioms with exact boundaries"),
     ("idiom",),
     ("colloquial", "stereotype", "proverb", "none"),
     ("idiom",),

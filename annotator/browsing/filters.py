@@ -19,6 +19,7 @@ from annotator.predicting.runs import method_names
 from classifier.errors import FiguraError
 from classifier.files.records import ADJUDICATED, AGREED, ORIGINS
 from classifier.tasks import IDIOMS
+from classifier.translation import tr
 
 COLUMN_PREFIX = "column."
 ABSTAINED = "abstained"
@@ -63,15 +64,15 @@ class Filters(forms.Form):
         self.error_kinds = IDIOM_ERRORS if task is IDIOMS else METAPHOR_ERRORS
         predicted = [*task.file_labels, *["normal"] * (task is not IDIOMS), ABSTAINED]
         self.choices = {
-            "state": ("State", _same(["open", "gold", "disputed", "skipped", "unusable"])),
-            "label": ("Gold label", _same(task.file_labels)),
-            "origin": ("Gold origin", _same(ORIGINS)),
-            "method": ("Method", _same(self.methods)),
-            "predicted": ("Prediction", _same(predicted)),
-            "error": ("Error", _same(self.error_kinds)),
-            "relation": ("Relation", {} if task is IDIOMS else RELATION_TYPES),
-            "flagged": ("Flagged", _same(["yes", "no"])),
-            "audit": ("Audit sample", _same(["yes", "no"])),
+            "state": (tr("State"), _same(["open", "gold", "disputed", "skipped", "unusable"])),
+            "label": (tr("Gold label"), _same(task.file_labels)),
+            "origin": (tr("Gold origin"), _same(ORIGINS)),
+            "method": (tr("Method"), _same(self.methods)),
+            "predicted": (tr("Prediction"), _same(predicted)),
+            "error": (tr("Error"), _same(self.error_kinds)),
+            "relation": (tr("Relation"), {} if task is IDIOMS else RELATION_TYPES),
+            "flagged": (tr("Flagged"), _same(["yes", "no"])),
+            "audit": (tr("Audit sample"), _same(["yes", "no"])),
         }
         for name, (_, options) in self.choices.items():
             self.fields[name] = forms.ChoiceField(choices=options, required=False)
@@ -81,7 +82,9 @@ class Filters(forms.Form):
         filters = cls(project, query)
         if not filters.is_valid():
             name, errors = next(iter(filters.errors.items()))
-            raise FiguraError(f"The filter “{name}” is not valid. {errors[0]}")
+            raise FiguraError(
+                tr("The filter “{name}” is not valid. {error}", name=name, error=errors[0])
+            )
         return filters
 
     @classmethod
@@ -92,7 +95,11 @@ class Filters(forms.Form):
         for name in query:
             if name not in filters.fields and not name.startswith(COLUMN_PREFIX):
                 raise FiguraError(
-                    f"There is no filter “{name}”. Choose from: {', '.join(filters.fields)}."
+                    tr(
+                        "There is no filter “{name}”. Choose from: {names}.",
+                        name=name,
+                        names=", ".join(filters.fields),
+                    )
                 )
         return filters
 

@@ -4,6 +4,8 @@ from django.db.models import Q
 from annotator.models.items import Import, Item
 from annotator.models.projects import FEW_ITEMS
 from annotator.models.team import Member
+from annotator.names import name_of
+from classifier.translation import number
 
 
 class Bulk(models.Model):
@@ -16,7 +18,7 @@ class Bulk(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
-        return f"{self.count:,} × {self.label}"
+        return f"{number(self.count)} × {name_of(self.label)}"
 
     @property
     def is_small(self) -> bool:

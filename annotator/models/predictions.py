@@ -5,6 +5,7 @@ from django.db.models import Q
 
 from annotator.models.items import Item
 from annotator.models.projects import Project
+from classifier.translation import tr
 
 
 class Corpus(models.Model):
@@ -50,7 +51,7 @@ class Run(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.method}: {self.description}"
+        return f"{self.method}: {tr(self.description)}"
 
 
 class Prediction(models.Model):

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy
 
 from classifier.tasks import TASKS, Task
 
@@ -15,10 +16,10 @@ FEW_ITEMS = 3000
 
 class Project(models.Model):
     class Order(models.TextChoices):
-        IMPORTED = "imported", "As imported"
-        RANDOM = "random", "Random"
-        LIKELY = "likely", "Most likely first"
-        UNCERTAIN = "uncertain", "Least certain first"
+        IMPORTED = "imported", gettext_lazy("As imported")
+        RANDOM = "random", gettext_lazy("Random")
+        LIKELY = "likely", gettext_lazy("Most likely first")
+        UNCERTAIN = "uncertain", gettext_lazy("Least certain first")
 
     name = models.CharField(max_length=100)
     task_name = models.CharField("task", max_length=20, db_column="task")

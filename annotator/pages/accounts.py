@@ -9,6 +9,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -17,9 +18,10 @@ from annotator.models import Link
 from annotator.pages.base import user_of
 from annotator.team import links
 from classifier.errors import FiguraError
+from classifier.translation import tr
 
-PASSWORD_HELP = "Eight or more characters, and not a common password."
-LOCKED_OUT = (
+PASSWORD_HELP = gettext_lazy("Eight or more characters, and not a common password.")
+LOCKED_OUT = gettext_lazy(
     "There have been too many wrong passwords for this account. Try again in five minutes, or ask"
     " your project’s admin for a link."
 )
@@ -84,7 +86,7 @@ def account(request: HttpRequest) -> HttpResponse:
     form.fields["old_password"].widget.attrs.pop("autofocus")
     if form.is_valid():
         update_session_auth_hash(request, form.save())
-        messages.success(request, "Your password is changed.")
+        messages.success(request, tr("Your password is changed."))
         return redirect("account")
     if name := request.POST.get("token_name", "").replace("\0", "").strip():
         secret = links.new_api_token(user, name[:100])

@@ -17,6 +17,7 @@ from annotator.jobs.running import start
 from annotator.models import Job, Member, Role
 from annotator.team.access import member_for
 from classifier.errors import FiguraError
+from classifier.translation import tr
 
 View = Callable[..., HttpResponseBase]
 
@@ -35,7 +36,11 @@ def project_page(role: Role, *methods: str) -> Callable[[View], View]:
             try:
                 return view(request, member, **arguments)
             except FiguraError as error:
-                context = {"title": "That did not work", "message": str(error), "member": member}
+                context = {
+                    "title": tr("That did not work"),
+                    "message": str(error),
+                    "member": member,
+                }
                 return render(request, "error.html", context, status=400)
 
         return never_cache(

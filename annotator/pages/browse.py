@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from annotator.browsing.filters import COLUMN_PREFIX, Filters
 from annotator.browsing.listing import MOST_COUNTED, Listed, matched_words, page_of, story_of
@@ -14,12 +15,14 @@ from annotator.jobs.activity import activity
 from annotator.ledger.columns import as_list
 from annotator.ledger.counting import MARKERS, VALUES, read_counts
 from annotator.models import Member, Role
+from annotator.names import name_of
 from annotator.pages.base import cleaned, project_action, project_page, show, start_and_tell
 from annotator.reviewing import bulk
 from annotator.reviewing.cards import Suggestion
 from annotator.reviewing.corrections import correct_text
 from classifier.errors import FiguraError
 from classifier.text import Words
+from classifier.translation import tr
 
 CONTEXT_CHARACTERS = 70
 VALUES_OFFERED = 500
@@ -79,10 +82,16 @@ def _menus(member: Member, filters: Filters) -> list[tuple[str, str, str, dict[s
     """Each filter that is a choice: its name, label, present value and options."""
     project = member.project
     counts = read_counts(project, MARKERS, VALUES)
-    menus = {name: (label, dict(options)) for name, (label, options) in filters.choices.items()}
-    menus["marker"] = "Marker", {name: name for name, _ in sorted(counts[MARKERS])}
+    menus = {
+        name: (
+            label,
+            {value: text if name == "method" else name_of(text) for value, text in options.items()},
+        )
+        for name, (label, options) in filters.choices.items()
+    }
+    menus["marker"] = tr("Marker"), {name: name for name, _ in sorted(counts[MARKERS])}
     menus["person"] = (
-        "Decided by",
+        tr("Decided by"),
         {name: name for name in sorted(project.members.values_list("name", flat=True))},
     )
     for column, value, _ in sorted(counts[VALUES]):
@@ -128,7 +137,7 @@ def undo_bulk(request: HttpRequest, member: Member, pk: int) -> None:
 
 
 class CorrectionForm(forms.Form):
-    text = forms.CharField(widget=forms.Textarea({"rows": 3}))
+    text = forms.CharField(label=gettext_lazy("Text"), widget=forms.Textarea({"rows": 3}))
     version = forms.IntegerField(widget=forms.HiddenInput)
 
 
@@ -141,7 +150,7 @@ def item(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     if form.is_valid():
         try:
             correct_text(member, number, **form.cleaned_data)
-            messages.success(request, "The text is corrected.")
+            messages.success(request, tr("The text is corrected."))
             return redirect("item", member.project_id, number)
         except FiguraError as error:
             form.add_error("text", str(error))

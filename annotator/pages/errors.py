@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from annotator.api.errors import error_body
 from annotator.jobs.running import is_disk_full
 from annotator.serving.uploading import UploadTooBigError
+from classifier.translation import tr
 
 
 def _refusal(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
@@ -22,25 +23,27 @@ def _refusal(request: HttpRequest, status: int, title: str, message: str) -> Htt
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    message = "Figura could not read this request."
+    message = tr("Figura could not read this request.")
     if isinstance(exception, DisallowedHost):
-        message = (
+        message = tr(
             "Figura does not answer to this address. Add its host name to FIGURA_HOSTS, or set"
             " FIGURA_URL."
         )
     elif isinstance(exception, UploadTooBigError):
         message = str(exception)
     elif isinstance(exception, RequestDataTooBig):
-        message = "The request is larger than 20 MB. Send large text as a file."
-    return _refusal(request, 400, "Bad request", message)
+        message = tr("The request is larger than 20 MB. Send large text as a file.")
+    return _refusal(request, 400, tr("Bad request"), message)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _refusal(request, 403, "Not for your role", str(exception))
+    return _refusal(request, 403, tr("Not for your role"), str(exception))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return _refusal(request, 403, "The form has expired", "Go back, reload the page and try again.")
+    return _refusal(
+        request, 403, tr("The form has expired"), tr("Go back, reload the page and try again.")
+    )
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -48,8 +51,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _refusal(
         request,
         404,
-        "Not found",
-        reason if isinstance(reason, str) else "There is nothing at this address.",
+        tr("Not found"),
+        reason if isinstance(reason, str) else tr("There is nothing at this address."),
     )
 
 
@@ -59,16 +62,19 @@ def fault(request: HttpRequest) -> HttpResponse:
         return _refusal(
             request,
             503,
-            "The disk is full",
-            "The server's disk is full. Free some space, then try again.",
+            tr("The disk is full"),
+            tr("The server's disk is full. Free some space, then try again."),
         )
     if isinstance(error, OperationalError | InterfaceError):
         return _refusal(
-            request, 503, "No database", "The database is not answering. Try again in a moment."
+            request,
+            503,
+            tr("No database"),
+            tr("The database is not answering. Try again in a moment."),
         )
     return _refusal(
         request,
         500,
-        "Something went wrong",
-        "This is a fault in Figura. The server's log has the details.",
+        tr("Something went wrong"),
+        tr("This is a fault in Figura. The server's log has the details."),
     )

@@ -5,6 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotator.figures.progress import standings_of
@@ -13,18 +14,24 @@ from annotator.team.access import deleted_projects_of, may_create_projects, proj
 from annotator.team.projects import KEPT_AFTER_DELETION, create_project, restore_project
 from classifier.errors import FiguraError
 from classifier.tasks import TASKS
+from classifier.translation import tr
 
-LANGUAGE_NAMES = {"en": "English", "pl": "Polish"}
+KINDS = {
+    "metaphors en": gettext_lazy("English metaphors"),
+    "idioms pl": gettext_lazy("Polish idioms"),
+    "idioms en": gettext_lazy("English idioms"),
+}
 
 
 class NewProjectForm(forms.Form):
-    name = forms.CharField(max_length=100)
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=100)
     kind = forms.ChoiceField(
-        label="Looks for",
+        label=gettext_lazy("Looks for"),
         choices=[
-            (f"{task.name} {language}", f"{LANGUAGE_NAMES.get(language, language)} {task.name}")
-            for task in TASKS.values()
-            for language in task.languages
+            (kind, KINDS.get(kind, kind))
+            for kind in (
+                f"{task.name} {code}" for task in TASKS.values() for code in task.languages
+            )
         ],
     )
 
@@ -35,7 +42,7 @@ def home(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     may_create = may_create_projects(user)
     if request.method == "POST" and not may_create:
-        raise PermissionDenied("Only admins can create projects.")
+        raise PermissionDenied(tr("Only admins can create projects."))
     form = NewProjectForm(request.POST or None)
     if form.is_valid():
         task, language = form.cleaned_data["kind"].split()

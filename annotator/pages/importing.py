@@ -18,6 +18,7 @@ from annotator.predicting import corpora
 from classifier.errors import FiguraError
 from classifier.files.reading import READERS
 from classifier.files.records import MODEL_LABELLED, ReadOptions
+from classifier.translation import tr
 
 ENCODINGS = ("utf-8", "windows-1250", "windows-1252", "iso-8859-2", "utf-16", "cp852", "mac-roman")
 AS_PROPOSED = "?"
@@ -41,7 +42,7 @@ def data(request: HttpRequest, member: Member) -> HttpResponse:
 def uploaded(request: HttpRequest, member: Member) -> Upload:
     if files := request.FILES.getlist("file"):
         return Upload.create(member.project, [(file.name or "", file) for file in files])
-    raise FiguraError("Choose a file first.")
+    raise FiguraError(tr("Choose a file first."))
 
 
 @project_action(Role.ADMIN, "data")
@@ -103,8 +104,8 @@ def preview(request: HttpRequest, member: Member, token: str) -> HttpResponse:
         error=error or found.error,
         options=options,
         skip=skip,
-        formats={name: reader.title for name, reader in READERS.items()},
-        recognised=READERS[found.format].title if found.format in READERS else "",
+        formats={name: tr(reader.title) for name, reader in READERS.items()},
+        recognised=tr(READERS[found.format].title) if found.format in READERS else "",
         encodings=ENCODINGS,
         roles=[(role, column, options.columns.get(role)) for role, column in found.roles.items()],
         labels=[
@@ -143,4 +144,4 @@ def mine_corpus(request: HttpRequest, member: Member, pk: int) -> None:
 @project_action(Role.ADMIN, "data")
 def remove_corpus(request: HttpRequest, member: Member, pk: int) -> None:
     corpora.remove_corpus(get_object_or_404(member.project.corpora, pk=pk))
-    messages.success(request, "The corpus is removed. Its snippets stay.")
+    messages.success(request, tr("The corpus is removed. Its snippets stay."))

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.translation import gettext_lazy
 
 from annotator.jobs import queueing
 from annotator.jobs.activity import activity
@@ -16,6 +17,7 @@ from annotator.predicting import count_tables
 from annotator.predicting.learning import start_learning
 from annotator.predicting.runs import rerun, usable_methods
 from classifier.methods import methods_of
+from classifier.translation import tr
 
 
 @project_page(Role.ADMIN)
@@ -34,14 +36,14 @@ def methods(request: HttpRequest, member: Member) -> HttpResponse:
 
 class RunForm(forms.Form):
     method = forms.CharField()
-    threshold = forms.FloatField(required=False)
+    threshold = forms.FloatField(label=gettext_lazy("Threshold"), required=False)
     reset = forms.BooleanField(required=False)
 
 
 @project_action(Role.ADMIN, "methods")
 def run_method(request: HttpRequest, member: Member) -> HttpResponse | None:
     run = rerun(member.project, **cleaned(RunForm(request.POST)))
-    messages.success(request, f"{run}. Its predictions are being made again.")
+    messages.success(request, tr("{run}. Its predictions are being made again.", run=run))
     if "from_dashboard" in request.POST:
         return redirect(
             f"{reverse('dashboard', args=[member.project_id])}?{urlencode({'method': run.method})}"

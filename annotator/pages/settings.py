@@ -5,6 +5,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy
 
 from annotator.models import Member, Project, Role
 from annotator.pages.base import project_action, project_page, show, start_and_tell
@@ -13,15 +14,19 @@ from annotator.team import projects
 from classifier.errors import FiguraError
 from classifier.idioms.markers import markers_of
 from classifier.tasks import IDIOMS
+from classifier.translation import tr
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
     guideline = forms.CharField(
+        label=gettext_lazy("Guideline"),
         widget=forms.Textarea({"rows": 14}),
         max_length=50_000,
         help_text=(
-            "One key away during review. A change makes a new version, and each decision records"
-            " its own."
+            gettext_lazy(
+                "One key away during review. A change makes a new version, and each decision"
+                " records its own."
+            )
         ),
     )
 
@@ -29,14 +34,18 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Project
         fields = projects.SETTINGS
         labels = {
-            "overlap_percent": "Share of items that get them all (%)",
-            "recheck_imported": "Send imported gold for re-review",
-            "audit_percent": "Audit sample (%)",
+            "name": gettext_lazy("Name"),
+            "people_per_item": gettext_lazy("People per item"),
+            "queue_order": gettext_lazy("Queue order"),
+            "show_suggestions": gettext_lazy("Show suggestions"),
+            "overlap_percent": gettext_lazy("Share of items that get them all (%)"),
+            "recheck_imported": gettext_lazy("Send imported gold for re-review"),
+            "audit_percent": gettext_lazy("Audit sample (%)"),
         }
         help_texts = {
-            "people_per_item": "An item becomes gold when this many agree.",
-            "overlap_percent": "Below 100, the rest need one person.",
-            "audit_percent": (
+            "people_per_item": gettext_lazy("An item becomes gold when this many agree."),
+            "overlap_percent": gettext_lazy("Below 100, the rest need one person."),
+            "audit_percent": gettext_lazy(
                 "Of each new import, up to 500 items in all. They are shown without a suggestion."
             ),
         }
@@ -46,22 +55,25 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         super().__init__(
             data, instance=copy(project), initial={"guideline": projects.guideline_of(project).text}
         )
-        choices = [("", "The best available"), *((name, name) for name in method_names(project))]
+        choices = [
+            ("", tr("The best available")),
+            *((name, name) for name in method_names(project)),
+        ]
         self.fields["method"] = forms.ChoiceField(
-            label="Suggest with", choices=choices, required=False
+            label=tr("Suggest with"), choices=choices, required=False
         )
         if project.task is IDIOMS:
             built_in = [marker.name for marker in markers_of(project.language)]
             self.fields["markers"] = forms.MultipleChoiceField(
-                label="Markers that mining looks for",
+                label=tr("Markers that mining looks for"),
                 choices=[(name, name) for name in built_in],
                 initial=project.markers,
                 widget=forms.CheckboxSelectMultiple,
                 required=False,
             )
             self.fields["own_markers"] = forms.CharField(
-                label="Markers of your own",
-                help_text="One on each line. A * stands for any ending, as in “osławion*”.",
+                label=tr("Markers of your own"),
+                help_text=tr("One on each line. A * stands for any ending, as in “osławion*”."),
                 initial="\n".join(name for name in project.markers if name not in built_in),
                 widget=forms.Textarea({"rows": 3}),
                 max_length=2000,
@@ -83,7 +95,7 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
             projects.revise_guideline(project, guideline)
             if job:
                 start_and_tell(request, job, is_quick=project.is_small)
-            messages.success(request, "The settings are saved.")
+            messages.success(request, tr("The settings are saved."))
             return redirect("settings", project.pk)
         except FiguraError as error:
             form.add_error(None, str(error))

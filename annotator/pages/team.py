@@ -2,18 +2,21 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext_lazy
 
 from annotator.models import Member, Role
+from annotator.names import name_of
 from annotator.pages.base import cleaned, project_action, project_page, show
 from annotator.team import links, members
+from classifier.translation import tr
 
 
 class RoleForm(forms.Form):
-    role = forms.ChoiceField(choices=Role.choices)
+    role = forms.ChoiceField(label=gettext_lazy("Role"), choices=Role.choices)
 
 
 class NewMemberForm(RoleForm):
-    name = forms.CharField(max_length=150)
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=150)
 
 
 def _team_page(
@@ -36,7 +39,10 @@ def invite(request: HttpRequest, member: Member) -> HttpResponse:
     role = cleaned(RoleForm(request.POST))["role"]
     link = links.invitation_link(member.project, role, member.user)
     return _team_page(
-        request, member, link, f"Send this to the new {role}. It works once, within seven days."
+        request,
+        member,
+        link,
+        tr("Send this to the new {role}. It works once, within seven days.", role=name_of(role)),
     )
 
 
@@ -44,7 +50,11 @@ def invite(request: HttpRequest, member: Member) -> HttpResponse:
 def add_member(request: HttpRequest, member: Member) -> None:
     new = cleaned(NewMemberForm(request.POST))
     messages.success(
-        request, f"{members.admit_by_name(member.project, new['name'], new['role'])} has joined."
+        request,
+        tr(
+            "{person} has joined.",
+            person=members.admit_by_name(member.project, new["name"], new["role"]),
+        ),
     )
 
 
@@ -57,14 +67,16 @@ def change_member(request: HttpRequest, member: Member, pk: int) -> HttpResponse
             request,
             member,
             link,
-            f"This sets a new password for {person}. It works once, within a day.",
+            tr(
+                "This sets a new password for {person}. It works once, within a day.", person=person
+            ),
         )
     role = "" if "remove" in request.POST else cleaned(RoleForm(request.POST))["role"]
     members.set_role(person, role)
     messages.success(
         request,
-        f"{person}’s role is now {role}."
+        tr("{person}’s role is now {role}.", person=person, role=name_of(role))
         if role
-        else f"{person} is removed. Their decisions stay.",
+        else tr("{person} is removed. Their decisions stay.", person=person),
     )
     return None

@@ -2,6 +2,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from annotator.jobs.activity import activity
 from annotator.jobs.running import start
@@ -18,7 +19,7 @@ EXAMPLES = {
 
 
 class SentenceForm(forms.Form):
-    text = forms.CharField(label="Sentence", max_length=1000)
+    text = forms.CharField(label=gettext_lazy("Sentence"), max_length=1000)
 
 
 class Asked(forms.Form):

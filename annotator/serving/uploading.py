@@ -7,6 +7,7 @@ from django.core.exceptions import RequestDataTooBig
 from django.core.files.uploadhandler import FileUploadHandler
 
 from annotator.team.access import may_create_projects
+from classifier.translation import tr
 
 
 class UploadTooBigError(RequestDataTooBig):
@@ -26,13 +27,16 @@ class SizeLimit(FileUploadHandler):
     ) -> None:
         if content_length > settings.FIGURA_UPLOAD_MB * 10**6:
             raise UploadTooBigError(
-                f"The upload is larger than {settings.FIGURA_UPLOAD_MB:,} MB. Split it, or add it"
-                " on the server with `figura import` or `figura corpus`."
+                tr(
+                    "The upload is larger than {limit:,} MB. Split it, or add it on the server with"
+                    " `figura import` or `figura corpus`.",
+                    limit=settings.FIGURA_UPLOAD_MB,
+                )
             )
         if content_length > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             user = getattr(self.request, "user", None)
             if not (user and user.is_authenticated and may_create_projects(user)):
-                raise UploadTooBigError("Only an admin who is signed in can upload over 20 MB.")
+                raise UploadTooBigError(tr("Only an admin who is signed in can upload over 20 MB."))
 
     def receive_data_chunk(self, raw_data: bytes, start: int) -> bytes:
         return raw_data

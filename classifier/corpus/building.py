@@ -30,6 +30,7 @@ from classifier.errors import FiguraError, UnavailableError
 from classifier.languages.language import get_language
 from classifier.progress import Progress, silent
 from classifier.resources.cache import cache_folder
+from classifier.translation import tr, translatable
 
 SHARD_BYTES = 80_000_000
 """About 10M words. Larger shards answer sooner, but take more memory to build."""
@@ -37,7 +38,7 @@ FILE_BYTES_PER_PIECE = 4_000_000
 BULK_BYTES = 8_000_000
 """The size of shard from which the bulk lemmatiser repays the time that it takes to load."""
 
-STEP, TOTAL = "Indexing the corpus", 10_000
+STEP, TOTAL = translatable("Indexing the corpus"), 10_000
 READING_SHARE, TOKENISING_SHARE = 0.1, 0.7
 """Of the time for the whole and for one shard, so that progress moves at a steady rate."""
 
@@ -60,12 +61,17 @@ def build_index(
             _Build(folder, language, progress).run(files, names, shard_bytes)
         except OSError as error:
             raise FiguraError(
-                f"The index cannot be written ({error.strerror or error}). "
-                "Put that right and try again: indexing continues where it stopped."
+                tr(
+                    "The index cannot be written ({cause}). Put that right and try again: indexing"
+                    " continues where it stopped.",
+                    cause=error.strerror or error,
+                )
             ) from error
     manifest = Manifest.read(folder)
     if (manifest.sources, manifest.language) != (names, language):
-        raise FiguraError(f"“{folder.name}” holds the index of another corpus. Use a new folder.")
+        raise FiguraError(
+            tr("“{name}” holds the index of another corpus. Use a new folder.", name=folder.name)
+        )
     return manifest.report
 
 
@@ -115,7 +121,12 @@ class _Build:
         if not any(part.size for part in staged):
             shutil.rmtree(self.work, ignore_errors=True)  # So that repaired files start afresh.
             reasons = "".join(f" {file.name}: {file.reason}" for file in skipped[:5])
-            raise FiguraError(f"The corpus has no text.{reasons or ' Add some files to it.'}")
+            raise FiguraError(
+                tr(
+                    "The corpus has no text.{reasons}",
+                    reasons=reasons or " " + tr("Add some files to it."),
+                )
+            )
         shards = list(self._shards(parts, shard_bytes))
         complete(shards, lambda share: self._report(READING_SHARE + (1 - READING_SHARE) * share))
         words = sum(Shard(piece.output).words for piece in shards)
@@ -138,8 +149,10 @@ class _Build:
         self._write_once(self.work / "plan", fingerprint.encode())
         if (self.work / "plan").read_text() != fingerprint:
             raise FiguraError(
-                "The corpus's files, or Figura's version, have changed since indexing began. "
-                "Add the corpus again."
+                tr(
+                    "The corpus's files, or Figura's version, have changed since indexing began."
+                    " Add the corpus again."
+                )
             )
 
     def _write_once(self, path: Path, content: bytes) -> None:
@@ -166,7 +179,7 @@ class _Build:
 
     def _report(self, share: float) -> None:
         self.done = max(self.done, int(TOTAL * share))
-        self.progress(STEP, self.done, TOTAL)
+        self.progress(tr(STEP), self.done, TOTAL)
 
 
 def _lines(scratch: Path) -> Path:

@@ -9,6 +9,7 @@ import orjson
 
 from classifier.corpus.tei import read_tei
 from classifier.errors import FiguraError
+from classifier.translation import tr
 
 Reader = Callable[[IO[bytes]], Iterator[tuple[int, str]]]
 
@@ -41,10 +42,19 @@ def read_json_lines(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
             record = orjson.loads(line)
         except orjson.JSONDecodeError as error:
             raise FiguraError(
-                f"Line {number} is not JSON ({error.msg}). Put one whole object on each line."
+                tr(
+                    "Line {number} is not JSON ({cause}). Put one whole object on each line.",
+                    number=number,
+                    cause=error.msg,
+                )
             ) from None
         if not isinstance(record, dict) or not isinstance(record.get("text"), str):
-            raise FiguraError(f"Line {number} has no “text”. Give every object one, as a string.")
+            raise FiguraError(
+                tr(
+                    "Line {number} has no “text”. Give every object one, as a string.",
+                    number=number,
+                )
+            )
         for paragraph in record["text"].splitlines():
             yield number, paragraph
 
@@ -66,13 +76,20 @@ def read_conllu(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
             last = columns[0].rpartition("-")[2]
             if len(columns) < 10 or not last.replace(".", "", 1).isdecimal() or len(last) > 9:
                 raise FiguraError(
-                    f"Line {number} is not CoNLL-U. It needs ten columns, the first a number, "
-                    "with tabs between them."
+                    tr(
+                        "Line {number} is not CoNLL-U. It needs ten columns, the first a number,"
+                        " with tabs between them.",
+                        number=number,
+                    )
                 )
             if len(forms) >= LONGEST_SENTENCE:
                 raise FiguraError(
-                    f"The sentence at line {start} has over {LONGEST_SENTENCE:,} tokens. "
-                    "Put an empty line after each sentence."
+                    tr(
+                        "The sentence at line {line} has over {limit:,} tokens. Put an empty line"
+                        " after each sentence.",
+                        line=start,
+                        limit=LONGEST_SENTENCE,
+                    )
                 )
             # A range such as 3-4 spells its words as they were written; 3.1 was never written.
             if "." not in last and int(last) > covered:
@@ -81,7 +98,7 @@ def read_conllu(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
 
 
 def _read_markup(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
-    raise FiguraError("Its markup would be counted as words. Save it as plain text.")
+    raise FiguraError(tr("Its markup would be counted as words. Save it as plain text."))
 
 
 READERS: dict[str, Reader] = {
@@ -102,7 +119,13 @@ READERS: dict[str, Reader] = {
 def _records(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
     for number, line in _lines(stream, LONGEST_RECORD):
         if len(line) == LONGEST_RECORD:
-            raise FiguraError(f"Line {number} has over {LONGEST_RECORD:,} characters. Split it.")
+            raise FiguraError(
+                tr(
+                    "Line {number} has over {limit:,} characters. Split it.",
+                    number=number,
+                    limit=LONGEST_RECORD,
+                )
+            )
         yield number, line.strip()
 
 
@@ -113,10 +136,14 @@ def _lines(stream: IO[bytes], limit: int) -> Iterator[tuple[int, str]]:
         number = 1
         while line := text.readline(limit):
             if "\0" in line or not _is_unicode(line):
-                fault = "a zero byte" if "\0" in line else "bytes of another encoding"
+                fault = tr("a zero byte") if "\0" in line else tr("bytes of another encoding")
                 raise FiguraError(
-                    f"It is not UTF-8 text: line {number} has {fault}. "
-                    "If it is text, save it as UTF-8."
+                    tr(
+                        "It is not UTF-8 text: line {number} has {fault}. If it is text, save it as"
+                        " UTF-8.",
+                        number=number,
+                        fault=fault,
+                    )
                 )
             yield number, line
             number += line.endswith("\n")

@@ -18,6 +18,7 @@ from classifier.languages.sentences import sentence_span
 from classifier.languages.tokens import QUOTES, TOKEN
 from classifier.progress import Progress, silent
 from classifier.text import Span
+from classifier.translation import tr
 
 REMEMBERED_LEMMAS = 50_000
 
@@ -35,15 +36,19 @@ class Corpus:
 
     def __init__(self, folders: Sequence[Path], language: str | None = None) -> None:
         if not folders:
-            raise UnavailableError("There is no corpus. Add one first.")
+            raise UnavailableError(tr("There is no corpus. Add one first."))
         manifests = {folder: Manifest.read(folder) for folder in folders}
         self.language = language or manifests[folders[0]].language
         self._shards: list[Shard] = []
         for folder, manifest in manifests.items():
             if manifest.language != self.language:
                 raise FiguraError(
-                    f"The corpus “{folder.name}” is in {get_language(manifest.language).name}. "
-                    f"Choose one in {get_language(self.language).name}."
+                    tr(
+                        "The corpus “{name}” is in {language}. Choose one in {wanted}.",
+                        name=folder.name,
+                        language=get_language(manifest.language).name,
+                        wanted=get_language(self.language).name,
+                    )
                 )
             self._shards += _open_shards(folder, manifest)
         self.words = sum(shard.words for shard in self._shards)
@@ -112,7 +117,7 @@ class Corpus:
                     if line != last:
                         yield shard.paragraph(last := line)
                 done += size
-                progress("Mining the corpus", done, total)
+                progress(tr("Mining the corpus"), done, total)
 
 
 def _open_shards(folder: Path, manifest: Manifest) -> Iterator[Shard]:
@@ -120,7 +125,11 @@ def _open_shards(folder: Path, manifest: Manifest) -> Iterator[Shard]:
         path = shard_path(folder, number)
         if not path.is_file() or path.stat().st_size != size:
             raise UnavailableError(
-                f"The index of the corpus “{folder.name}” is damaged: {path.name} is missing or "
-                "cut short. Add the corpus again."
+                tr(
+                    "The index of the corpus “{name}” is damaged: {file} is missing or cut short."
+                    " Add the corpus again.",
+                    name=folder.name,
+                    file=path.name,
+                )
             )
         yield Shard(path)

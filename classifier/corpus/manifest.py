@@ -7,6 +7,7 @@ from typing import Self
 import orjson
 
 from classifier.errors import UnavailableError
+from classifier.translation import tr
 
 FORMAT = 1
 """Goes up with any change to the files of an index, or to how text becomes tokens."""
@@ -46,8 +47,11 @@ class Manifest:
             stored = orjson.loads((folder / MANIFEST).read_bytes())
             if stored["format"] != FORMAT:
                 raise UnavailableError(
-                    f"The corpus “{folder.name}” was indexed by another version of Figura. "
-                    "Add it again."
+                    tr(
+                        "The corpus “{name}” was indexed by another version of Figura. Add it"
+                        " again.",
+                        name=folder.name,
+                    )
                 )
             report = stored["report"]
             skipped = tuple(Skipped(**file) for file in report["skipped"])
@@ -61,8 +65,11 @@ class Manifest:
             )
         except (OSError, ValueError, KeyError, TypeError):
             raise UnavailableError(
-                f"“{folder.name}” holds no complete corpus index. "
-                "Wait for indexing to finish, or add the corpus again."
+                tr(
+                    "“{name}” holds no complete corpus index. Wait for indexing to finish, or add"
+                    " the corpus again.",
+                    name=folder.name,
+                )
             ) from None
 
 

@@ -17,6 +17,7 @@ from classifier.corpus.formats import READERS, read_text
 from classifier.corpus.paragraph import Paragraph
 from classifier.errors import FiguraError
 from classifier.text import clean
+from classifier.translation import tr
 
 __all__ = ["Document", "Paragraph", "SourceFile", "documents", "paragraphs", "source_files"]
 
@@ -57,7 +58,7 @@ def source_files(paths: Iterable[Path]) -> list[SourceFile]:
     files: dict[Path, SourceFile] = {}
     for path in paths:
         if not path.exists():
-            raise FiguraError(f"There is no file or folder “{path}”. Check its name.")
+            raise FiguraError(tr("There is no file or folder “{path}”. Check its name.", path=path))
         top = Path(os.path.abspath(path))  # noqa: PTH100 (resolve() would rename links)
         for file in sorted(top.rglob("*")) if top.is_dir() else [top]:
             if not file.is_dir() and not _is_hidden(file.relative_to(top).parts):
@@ -74,7 +75,9 @@ def documents(
         try:
             with _explained():
                 if not file.path.is_file():
-                    raise FiguraError("It is a broken link or a device. Replace it with a file.")
+                    raise FiguraError(
+                        tr("It is a broken link or a device. Replace it with a file.")
+                    )
                 raw = stack.enter_context(file.path.open("rb"))
                 is_zip = file.path.suffix.lower() == ".zip"
                 archive = stack.enter_context(zipfile.ZipFile(raw)) if is_zip else None
@@ -115,8 +118,11 @@ class _Bounded(io.RawIOBase):
         self._allowance.left -= len(data)
         if self._allowance.left < 0:
             raise FiguraError(
-                f"The archive expands to over {MOST_EXPANSION} times its size, which text does "
-                "not. If you trust it, unpack it and add its files."
+                tr(
+                    "The archive expands to over {limit} times its size, which text does not. If"
+                    " you trust it, unpack it and add its files.",
+                    limit=MOST_EXPANSION,
+                )
             )
         self._allowance.on_spend()
         buffer[: len(data)] = data
@@ -132,8 +138,10 @@ def _read(name: str, opener: Callable[[], IO[bytes]], allowance: _Allowance) -> 
             inner = PurePosixPath(inner.stem)
         if inner.suffix in (".7z", ".bz2", ".gz", ".rar", ".tar", ".tgz", ".xz", ".zip", ".zst"):
             raise FiguraError(
-                "Only gz, xz and zip are unpacked, and no archive inside another. "
-                "Unpack it and add its files."
+                tr(
+                    "Only gz, xz and zip are unpacked, and no archive inside another. Unpack it and"
+                    " add its files."
+                )
             )
         reader = READERS.get(inner.suffix, read_text)
         for line, text in reader(io.BufferedReader(_Bounded(stream, allowance))):
@@ -143,10 +151,12 @@ def _read(name: str, opener: Callable[[], IO[bytes]], allowance: _Allowance) -> 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     if member.flag_bits & 1:
-        raise FiguraError("It has a password. Pack it again without one.")
+        raise FiguraError(tr("It has a password. Pack it again without one."))
     # With other methods, zipfile expands a whole block in memory, however large.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise FiguraError("Its compression method is unusual. Pack it again as an ordinary zip.")
+        raise FiguraError(
+            tr("Its compression method is unusual. Pack it again as an ordinary zip.")
+        )
     return archive.open(member)
 
 
@@ -155,7 +165,7 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except PermissionError:
-        raise FiguraError("Figura may not read it. Check its permissions.") from None
+        raise FiguraError(tr("Figura may not read it. Check its permissions.")) from None
     except (
         EOFError,
         NotImplementedError,
@@ -167,7 +177,9 @@ def _explained() -> Iterator[None]:
     ) as error:
         # An OSError's full text has the absolute path in it.
         cause = getattr(error, "strerror", None) or error
-        raise FiguraError(f"It is damaged or cut short ({cause}). Get another copy.") from None
+        raise FiguraError(
+            tr("It is damaged or cut short ({cause}). Get another copy.", cause=cause)
+        ) from None
 
 
 def _failing(error: FiguraError) -> Iterator[Paragraph]:

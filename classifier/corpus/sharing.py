@@ -18,6 +18,7 @@ from concurrent.futures import (
 )
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
+from contextvars import Context, copy_context
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -26,6 +27,7 @@ from typing import IO
 from filelock import FileLock, Timeout
 
 from classifier.errors import FiguraError
+from classifier.translation import tr
 
 PROCESSES = 2
 """Each needs under 1 GB. For more, call again on the same folder."""
@@ -83,10 +85,16 @@ def complete(pieces: Sequence[Piece], report: Report) -> None:
                 future.result()
 
 
+def _adopt(context: Context) -> None:
+    """The caller's context says which language the reasons for leaving a file out are in."""
+    for variable, value in context.items():
+        variable.set(value)
+
+
 @contextmanager
 def _workers(size: int) -> Iterator[tuple[Executor, int]]:
     if size < WORTH_A_PROCESS:
-        with ThreadPoolExecutor(1) as thread:
+        with ThreadPoolExecutor(1, initializer=_adopt, initargs=(copy_context(),)) as thread:
             yield thread, 1
         return
     # Spawned, since a fork would inherit the caller's threads, connections and models.
@@ -98,8 +106,10 @@ def _workers(size: int) -> Iterator[tuple[Executor, int]]:
             yield pool, PROCESSES
     except BrokenProcessPool:
         raise FiguraError(
-            "An indexing process was killed, perhaps for lack of memory. "
-            "Try again: indexing continues where it stopped."
+            tr(
+                "An indexing process was killed, perhaps for lack of memory. Try again: indexing"
+                " continues where it stopped."
+            )
         ) from None
 
 

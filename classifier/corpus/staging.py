@@ -17,6 +17,7 @@ from classifier.corpus.manifest import Skipped
 from classifier.corpus.reading import Document, SourceFile, documents
 from classifier.corpus.sharing import Report, whole_file
 from classifier.errors import FiguraError
+from classifier.translation import tr
 
 BATCH = 1 << 20
 
@@ -58,7 +59,7 @@ def stage(files: Sequence[SourceFile], lines: Path, summary: IO[bytes], report: 
                 except FiguraError as error:
                     skipped.append(Skipped(document.name, str(error)))
             if indexed + len(skipped) == accounted_for:
-                skipped.append(Skipped(file.name, "The archive is empty."))
+                skipped.append(Skipped(file.name, tr("The archive is empty.")))
             done += size_of(file)
     with lines.open("rb") as written:
         digest = file_digest(written, "sha256").hexdigest()
@@ -75,7 +76,7 @@ def _append(document: Document, output: IO[bytes]) -> None:
         output.truncate()
         raise
     if output.tell() == start:
-        raise FiguraError("It holds no text.")
+        raise FiguraError(tr("It holds no text."))
 
 
 def staged_lines(parts: Sequence[tuple[Path, int]], start: int, end: int) -> Iterator[list[bytes]]:
@@ -90,6 +91,8 @@ def staged_lines(parts: Sequence[tuple[Path, int]], start: int, end: int) -> Ite
                     # The byte that is read last decides which line is completed.
                     chunk = file.read(min(left, BATCH) - 1) + file.readline()
                     if not chunk:
-                        raise FiguraError("A working file of the index is damaged. Add it again.")
+                        raise FiguraError(
+                            tr("A working file of the index is damaged. Add it again.")
+                        )
                     yield chunk.splitlines(keepends=True)
         start, end = start - size, end - size

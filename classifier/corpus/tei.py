@@ -6,6 +6,7 @@ from typing import IO
 from lxml import etree
 
 from classifier.errors import FiguraError
+from classifier.translation import tr
 
 ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2"}
 PARAGRAPHS = {"ab", "cell", "head", "item", "l", "note", "p", "u"}
@@ -24,7 +25,9 @@ def read_tei(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
     try:
         yield from _paragraphs(stream)
     except etree.XMLSyntaxError as error:
-        raise FiguraError(f"It is not usable XML: {error.msg}. Correct it there.") from None
+        raise FiguraError(
+            tr("It is not usable XML: {cause}. Correct it there.", cause=error.msg)
+        ) from None
 
 
 def _paragraphs(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
@@ -42,15 +45,20 @@ def _paragraphs(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
         name = _name(element)
         if event == "start":
             if element.getparent() is None and name not in ROOTS:
-                raise FiguraError(f"It is XML but not TEI: its root is <{name}>. Save it as text.")
+                raise FiguraError(
+                    tr("It is XML but not TEI: its root is <{name}>. Save it as text.", name=name)
+                )
             hidden += name in NOT_TEXT
             if name in PARAGRAPHS or (name in OUTSIDE_PARAGRAPHS and not open_paragraphs):
                 open_paragraphs.append(element)
             held = held + 1 if open_paragraphs else 0
             if held > MOST_ELEMENTS:
                 raise FiguraError(
-                    f"The paragraph at line {open_paragraphs[0].sourceline} has over "
-                    f"{MOST_ELEMENTS:,} elements. Split it."
+                    tr(
+                        "The paragraph at line {line} has over {limit:,} elements. Split it.",
+                        line=open_paragraphs[0].sourceline,
+                        limit=MOST_ELEMENTS,
+                    )
                 )
             continue
         if open_paragraphs and open_paragraphs[-1] is element:

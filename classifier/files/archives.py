@@ -9,6 +9,7 @@ from typing import IO
 
 from classifier.errors import FiguraError
 from classifier.files import limits
+from classifier.translation import tr
 
 ZIP_START = b"PK\x03\x04"
 
@@ -26,20 +27,25 @@ def opened_zip(file: IO[bytes], most_bytes: int) -> Generator[zipfile.ZipFile]:
         with zipfile.ZipFile(file) as archive:
             members = archive.infolist()
             if len(members) > limits.ZIP_MEMBERS:
-                raise FiguraError(f"The file packs more than {limits.ZIP_MEMBERS:,} files.")
+                raise FiguraError(
+                    tr("The file packs more than {limit:,} files.", limit=limits.ZIP_MEMBERS)
+                )
             if sum(member.file_size for member in members) > most_bytes:
                 raise FiguraError(
-                    f"The file unpacks to more than the limit of {most_bytes // limits.MEGABYTE:,} "
-                    "MB. Split it, or save it as CSV or plain text."
+                    tr(
+                        "The file unpacks to more than the limit of {limit:,} MB. Split it, or save"
+                        " it as CSV or plain text.",
+                        limit=most_bytes // limits.MEGABYTE,
+                    )
                 )
             if not all(map(_is_ordinary, members)):
                 raise FiguraError(
-                    "The file has a password or unusual compression. Save it again without."
+                    tr("The file has a password or unusual compression. Save it again without.")
                 )
             yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError):
         raise FiguraError(
-            "The file is damaged, cut short or in another format. Save or download it again."
+            tr("The file is damaged, cut short or in another format. Save or download it again.")
         ) from None
 
 
@@ -57,7 +63,9 @@ def json_members(archive: zipfile.ZipFile) -> list[str]:
         if path.suffix in (".json", ".jsonl") and not path.name.startswith(".")
     ]
     if not names:
-        raise FiguraError("The zip holds no JSON or JSON Lines file. Unpack it and import a file.")
+        raise FiguraError(
+            tr("The zip holds no JSON or JSON Lines file. Unpack it and import a file.")
+        )
     return names
 
 

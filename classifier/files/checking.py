@@ -24,6 +24,7 @@ from classifier.idioms.markers import OTHER, MarkerSet
 from classifier.items import Prediction
 from classifier.tasks import IDIOMS, Task
 from classifier.text import Span, Words, clean, spelled
+from classifier.translation import tr, tr_count
 
 Row = Mapping[str, Any]
 
@@ -45,9 +46,17 @@ class RowChecker:
         is_table: bool = False,
     ) -> None:
         if options.origin not in ("", IMPORTED, MODEL_LABELLED):
-            raise FiguraError(f"The labels' origin must be {IMPORTED} or {MODEL_LABELLED}.")
+            raise FiguraError(
+                tr(
+                    "The labels' origin must be {one} or {other}.",
+                    one=IMPORTED,
+                    other=MODEL_LABELLED,
+                )
+            )
         if len(options.predictions) > limits.NAME_CHARACTERS:
-            raise FiguraError(f"A method's name has at most {limits.NAME_CHARACTERS} characters.")
+            raise FiguraError(
+                tr("A method's name has at most {limit} characters.", limit=limits.NAME_CHARACTERS)
+            )
         self.labels = labels
         self._predicted_labels = Labels(task, options, predicted=True)
         self._task, self._markers = task, markers
@@ -115,11 +124,19 @@ class RowChecker:
         if self._texts_only and raw is not None:
             return text
         if not text:
-            raise RowError(f"There is no text under {shown(self._roles['text'])}.")
+            raise RowError(
+                tr("There is no text under {column}.", column=shown(self._roles["text"]))
+            )
         if len(text) > limits.TEXT_CHARACTERS:
             raise RowError(
-                f"The text has {len(text):,} characters, and the limit is "
-                f"{limits.TEXT_CHARACTERS:,}. Import long passages as running text."
+                tr_count(
+                    "The text has {count:,} character, and the limit is {limit:,}. Import long"
+                    " passages as running text.",
+                    "The text has {count:,} characters, and the limit is {limit:,}. Import long"
+                    " passages as running text.",
+                    len(text),
+                    limit=limits.TEXT_CHARACTERS,
+                )
             )
         return text
 
@@ -156,8 +173,14 @@ class RowChecker:
     def _answer_words(self, label: str, words: Words, record: Record) -> Words:
         words = self._without_marker(words, record)
         if label == "idiom" and len(words) < 2:
-            found = f"only {shown(spelled(record.text, words))}" if words else "none"
-            raise RowError(f"An idiom needs two or more words besides the marker, and has {found}.")
+            raise RowError(
+                tr(
+                    "An idiom needs two or more words besides the marker, and has only {word}.",
+                    word=shown(spelled(record.text, words)),
+                )
+                if words
+                else tr("An idiom needs two or more words besides the marker, and has none.")
+            )
         return words
 
     def _answered(self, given: object, key: str) -> list[dict[str, Any]]:
@@ -167,7 +190,7 @@ class RowChecker:
 
     def _answer(self, given: Row, raw: str, record: Record) -> tuple[str, Words]:
         if (label := self.labels.ours(given.get("label"))) is None:
-            raise RowError(f"The answer {shown(given)} has no label.")
+            raise RowError(tr("The answer {given} has no label.", given=shown(given)))
         words = find_words(given.get("words") or (), raw, record.text)
         return label, self._answer_words(label, words, record)
 
@@ -181,17 +204,25 @@ class RowChecker:
     def _imported(self, given: Row, raw: str, record: Record) -> FileLabel:
         origin = _ORIGINS.get(simplified(str(given.get("origin") or self._origin)))
         if origin is None:
-            raise RowError(f"An imported label's origin must be one of: {', '.join(ORIGINS)}.")
+            raise RowError(
+                tr("An imported label's origin must be one of: {names}.", names=", ".join(ORIGINS))
+            )
         return FileLabel(*self._answer(given, raw, record), origin)
 
     def _decision(self, given: Row, raw: str, record: Record) -> FileDecision:
         if not _DECISION_KEYS.issuperset(given):
             unknown = min(given.keys() - _DECISION_KEYS)
             known = ", ".join(sorted(_DECISION_KEYS))
-            raise RowError(f"A decision cannot hold {shown(unknown)}, only: {known}.")
+            raise RowError(
+                tr(
+                    "A decision cannot hold {unknown}, only: {known}.",
+                    unknown=shown(unknown),
+                    known=known,
+                )
+            )
         get = given.get
-        by = values.name("" if get("by") is None else get("by"), "name under “by”")
-        guideline = values.number(get("guideline"), "guideline's version", _LARGEST)
+        by = values.name("" if get("by") is None else get("by"), values.AUTHOR)
+        guideline = values.number(get("guideline"), values.GUIDELINE, _LARGEST)
         return FileDecision(
             by,
             *self._answer(given, raw, record),
@@ -200,7 +231,7 @@ class RowChecker:
             flagged=values.flag(get("flagged"), "flagged"),
             note=values.string(get("note") or "", "note"),
             at=values.moment(get("at") or None),
-            seconds=values.number(get("seconds"), "time in seconds", _LARGEST),
+            seconds=values.number(get("seconds"), values.SECONDS, _LARGEST),
             assisted=None if get("assisted") is None else values.flag(get("assisted"), "assisted"),
             ruling=values.flag(get("ruling"), "ruling"),
             bulk=values.flag(get("bulk"), "bulk"),
@@ -209,14 +240,19 @@ class RowChecker:
 
     def _predictions(self, given: object, raw: str, record: Record) -> dict[str, Prediction]:
         if not isinstance(given, dict):
-            raise RowError('“predictions” must look like {"method": {"label": …, "score": …}}.')
+            raise RowError(tr('“predictions” must look like {"method": {"label": …, "score": …}}.'))
         predictions = {}
         for method, said in given.items():
             if not isinstance(said, dict):
-                raise RowError(f'The prediction of {shown(method)} must look like {{"label": …}}.')
+                raise RowError(
+                    tr(
+                        'The prediction of {method} must look like {{"label": …}}.',
+                        method=shown(method),
+                    )
+                )
             words = find_words(words, raw, record.text) if (words := said.get("words")) else ()
             label = self._predicted_labels.ours(said.get("label"))
-            predictions[self._name(method, "method's name")] = self._prediction(
+            predictions[self._name(method, values.METHOD)] = self._prediction(
                 label, words, said.get("score"), said.get("novelty"), record
             )
         return predictions
@@ -235,7 +271,7 @@ class RowChecker:
     def _metadata(self, row: Row) -> dict[str, Any]:
         taken, checked = self._taken, values.cell if self._is_table else values.json_value
         return {
-            metadata_name(self._name(key, "column's name")): checked(value, "metadata")
+            metadata_name(self._name(key, values.COLUMN)): checked(value, "metadata")
             for key, value in row.items()
             if key not in taken
         }
@@ -253,6 +289,11 @@ def _check_spelling(given: object, text: str, spans: tuple[Span, ...], role: str
     marked = spelled(text, spans)
     if given != marked and simplified(str(given)) != simplified(marked):
         raise RowError(
-            f"The offsets under “{role}” mark {shown(marked)}, but “{role}_text” says "
-            f"{shown(given)}. Empty the cell that is wrong."
+            tr(
+                "The offsets under “{role}” mark {marked}, but “{role}_text” says {given}. Empty"
+                " the cell that is wrong.",
+                role=role,
+                marked=shown(marked),
+                given=shown(given),
+            )
         )

@@ -7,6 +7,7 @@ from classifier.errors import FiguraError
 from classifier.files.records import ReadOptions
 from classifier.files.values import shown, simplified
 from classifier.tasks import METAPHORS, Task
+from classifier.translation import tr
 
 ROLES = ("text", "label", "target", "marker", "words", "id", "score")
 """`target` is for metaphors, `marker` for idioms and `score` for a file of predictions."""
@@ -70,21 +71,39 @@ def check_roles(roles: Mapping[str, str], columns: Sequence[str], options: ReadO
     listed = ", ".join(map(shown, columns[:20])) or "none"
     for role, column in options.columns.items():
         if column and role not in roles:
-            raise FiguraError(f"No column can be the “{role}” here. Choose: {', '.join(roles)}.")
+            raise FiguraError(
+                tr(
+                    "No column can be the “{role}” here. Choose: {names}.",
+                    role=role,
+                    names=", ".join(roles),
+                )
+            )
         if column and roles[role] not in columns:
             raise FiguraError(
-                f"The file has no column {shown(column)} for the {role}. Its columns: {listed}."
+                tr(
+                    "The file has no column {column} for the {role}. Its columns: {listed}.",
+                    column=shown(column),
+                    role=role,
+                    listed=listed,
+                )
             )
     if not roles["text"]:
         raise FiguraError(
-            f"The file has no text column. Its columns: {listed}. "
-            "Name one of them “text”, or choose which one holds the text."
+            tr(
+                "The file has no text column. Its columns: {listed}. Name one of them “text”, or"
+                " choose which one holds the text.",
+                listed=listed,
+            )
         )
     for role, column in roles.items():
         if role not in options.columns and find_column(f"{column} (2)", columns) and column:
             raise FiguraError(
-                f"The file has two columns named {shown(column)}. "
-                f"Rename one, or choose which one holds the {role}."
+                tr(
+                    "The file has two columns named {column}. Rename one, or choose which one holds"
+                    " the {role}.",
+                    column=shown(column),
+                    role=role,
+                )
             )
 
 

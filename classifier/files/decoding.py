@@ -12,6 +12,7 @@ import chardet
 from classifier.errors import FiguraError
 from classifier.files import limits
 from classifier.files.values import shown
+from classifier.translation import tr, translatable
 
 HEAD_BYTES = 65_536
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -24,9 +25,9 @@ _UNEXPECTED = {
     "cp1250": re.compile(f"[^{_PUNCTUATION}ąćęłńóśźżĄĆĘŁŃÓŚŹŻáäçčéÉëíôöÖüÜß]"),
     "cp1252": re.compile(f"[^{_PUNCTUATION}£½¼¾àáäçèéÉêëíîïñóôöÖúüÜß]"),
 }
-_FIX = (
-    "Save the file as UTF-8, or name its encoding, such as --encoding windows-1250, "
-    "windows-1252, iso-8859-2 or mac-roman."
+_FIX = translatable(
+    "Save the file as UTF-8, or name its encoding, such as --encoding windows-1250, windows-1252,"
+    " iso-8859-2 or mac-roman."
 )
 
 
@@ -43,10 +44,18 @@ class DecodedText:
             self.encoding = codecs.lookup(name or "utf-8").name.replace("ascii", "utf-8")
             sample = head.decode(self.encoding, errors="replace")
         except (LookupError, ValueError):
-            raise FiguraError(f"There is no encoding {shown(encoding)}. {_FIX}") from None
+            raise FiguraError(
+                tr("There is no encoding {encoding}. {fix}", encoding=shown(encoding), fix=tr(_FIX))
+            ) from None
         self.sample = sample
         if sample.count("\0") > max(4, len(sample) // 500):
-            raise FiguraError(f"The file is not text in {self.encoding}. {_FIX}")
+            raise FiguraError(
+                tr(
+                    "The file is not text in {encoding}. {fix}",
+                    encoding=self.encoding,
+                    fix=tr(_FIX),
+                )
+            )
         self._unexpected = None if encoding else _UNEXPECTED.get(self.encoding)
         # Counting one kind of line end gives an editor's line numbers, even for \r\r\n.
         self._newline = "\r" if sample.count("\r") > 3 * sample.count("\n") else "\n"
@@ -59,7 +68,7 @@ class DecodedText:
             for line in iter(partial(self._stream.readline, limits.ROW_CHARACTERS + 1), ""):
                 number += 1
                 if len(line) > limits.ROW_CHARACTERS:
-                    raise limits.row_too_long(f"Line {number}")
+                    raise limits.row_too_long(tr("Line {number}", number=number))
                 if self._unexpected:
                     self._check_characters(self._unexpected, line, number)
                 yield line if inner_marks and number > 1 else line.removeprefix("\ufeff")
@@ -88,12 +97,26 @@ class DecodedText:
             context = shown(text[max(0, odd.start() - 15) : odd.end() + 15])
             valid = self._head.decode(errors="replace").partition("\ufffd")[0]
             raise FiguraError(
-                f"Line {valid.count(self._newline) + 1}: the encoding is not UTF-8, and as "
-                f"{self.encoding}, line {line} reads {context}. {_FIX}"
+                tr(
+                    "Line {first}: the encoding is not UTF-8, and as {encoding}, line {line} reads"
+                    " {context}. {fix}",
+                    first=valid.count(self._newline) + 1,
+                    encoding=self.encoding,
+                    line=line,
+                    context=context,
+                    fix=tr(_FIX),
+                )
             )
 
     def _undecodable(self, error: UnicodeError, line: int) -> FiguraError:
         if isinstance(error, UnicodeDecodeError):
             before = error.object[: error.start].decode(error.encoding, errors="ignore")
             line += before.count(self._newline)
-        return FiguraError(f"Line {line}: the text is not in the encoding {self.encoding}. {_FIX}")
+        return FiguraError(
+            tr(
+                "Line {line}: the text is not in the encoding {encoding}. {fix}",
+                line=line,
+                encoding=self.encoding,
+                fix=tr(_FIX),
+            )
+        )

@@ -14,6 +14,7 @@ from classifier.files.records import Record
 from classifier.files.tables import ABSTAINED
 from classifier.tasks import Task
 from classifier.text import clean, spelled
+from classifier.translation import tr
 
 BATCH = 1_000
 _HISTORY = ("decisions", "imported", "audit")
@@ -44,7 +45,9 @@ class FlatTable:
 
     @property
     def notes(self) -> list[str]:
-        structure = "Lists and objects in the metadata were written as JSON, and read back as text."
+        structure = tr(
+            "Lists and objects in the metadata were written as JSON, and read back as text."
+        )
         return [structure] if self._has_structure else []
 
     def batches(self) -> Iterator[list[Sequence[Any]]]:

@@ -17,6 +17,7 @@ from classifier.files.native import NOT_AN_OBJECT
 from classifier.files.records import Problem, RowError
 from classifier.files.source import Rows, Source
 from classifier.files.values import shown
+from classifier.translation import tr, translatable
 
 BATCH = 1_000
 _SPANS_LINES = re.compile(r"[\s\ufeff]*(?:\[\s*[{\]]|[{\[][ \t]*[\r\n])")
@@ -60,8 +61,10 @@ def write_objects(rows: Iterable[dict[str, Any]], out: IO[bytes]) -> None:
 
 def _objects(text: DecodedText, source: Source, member: str) -> Rows:
     is_list = _SPANS_LINES.match(text.sample)
-    unit = "Item" if is_list else "Line"
-    source.unit = f"In {shown(member)}, {unit.lower()}" if member else unit
+    unit = translatable("Item") if is_list else translatable("Line")
+    source.unit = (
+        tr("In {file}, {unit}", file=shown(member), unit=tr(unit).lower()) if member else unit
+    )
     return (_listed if is_list else _lined)(text, source.unit)
 
 
@@ -75,10 +78,14 @@ def _lined(text: DecodedText, unit: str) -> Rows:
             try:
                 row = _WITH_NAN.decode(line)
             except (ValueError, RecursionError):
-                reason = f"This is not valid JSON: {error.msg}, at character {error.pos + 1}."
+                reason = tr(
+                    "This is not valid JSON: {cause}, at character {place}.",
+                    cause=error.msg,
+                    place=error.pos + 1,
+                )
                 yield Problem(number, reason, unit)
                 continue
-        yield (number, row) if isinstance(row, dict) else Problem(number, NOT_AN_OBJECT, unit)
+        yield (number, row) if isinstance(row, dict) else Problem(number, tr(NOT_AN_OBJECT), unit)
 
 
 def _listed(text: DecodedText, unit: str) -> Rows:
@@ -105,14 +112,24 @@ def _listed(text: DecodedText, unit: str) -> Rows:
             if at == len(buffer) and not is_open:
                 return
             if is_long and (len(buffer) - error.pos < 20 or "Unterminated" in error.msg):
-                raise limits.row_too_long(f"{unit} {number}") from None
+                raise limits.row_too_long(f"{tr(unit)} {number}") from None
             raise FiguraError(
-                f"{unit} {number}, on line {line + error.lineno - 1}, is not valid JSON or is cut "
-                f"short ({error.msg}). Mend it, or export the file again."
+                tr(
+                    "{unit} {number}, on line {line}, is not valid JSON or is cut short ({cause})."
+                    " Mend it, or export the file again.",
+                    unit=tr(unit),
+                    number=number,
+                    line=line + error.lineno - 1,
+                    cause=error.msg,
+                )
             ) from None
         except (RecursionError, ValueError):
             raise FiguraError(
-                f"{unit} {number} is nested too deeply or holds an endless number. Remove it."
+                tr(
+                    "{unit} {number} is nested too deeply or holds an endless number. Remove it.",
+                    unit=tr(unit),
+                    number=number,
+                )
             ) from None
-        yield (number, row) if isinstance(row, dict) else Problem(number, NOT_AN_OBJECT, unit)
+        yield (number, row) if isinstance(row, dict) else Problem(number, tr(NOT_AN_OBJECT), unit)
         number += 1

@@ -8,6 +8,7 @@ from classifier.errors import FiguraError
 from classifier.files.records import ReadOptions, RowError
 from classifier.files.values import shown, simplified
 from classifier.tasks import METAPHORS, Task
+from classifier.translation import tr
 
 NORMAL = "normal"
 """The `paper` method's "dead or literal". Only a prediction may say it."""
@@ -43,8 +44,12 @@ class Labels:
         for value, label in options.labels.items():
             if label and simplified(label) not in self._known:
                 raise FiguraError(
-                    f"{shown(value)} cannot be mapped to {shown(label)}. "
-                    f"Choose from: {', '.join(self.allowed)}."
+                    tr(
+                        "{value} cannot be mapped to {label}. Choose from: {names}.",
+                        value=shown(value),
+                        label=shown(label),
+                        names=", ".join(self.allowed),
+                    )
                 )
             self._chosen[_spelling(value)] = label and self._known[simplified(label)]
 
@@ -59,7 +64,7 @@ class Labels:
 
     def _look_up(self, value: Any) -> str:
         if isinstance(value, list | dict):
-            raise RowError(f"The label must be one word, not {shown(value)}.")
+            raise RowError(tr("The label must be one word, not {value}.", value=shown(value)))
         value = str(value)
         if not value.strip():
             return ""
@@ -69,13 +74,18 @@ class Labels:
             self.seen[value] = label
         if label is None and spelling == NORMAL:
             raise RowError(
-                "“normal” is a method's answer, not a label. Import the file as predictions "
-                "(--predictions NAME), or map the value to a label."
+                tr(
+                    "“normal” is a method's answer, not a label. Import the file as predictions"
+                    " (--predictions NAME), or map the value to a label."
+                )
             )
         if label is None:
             raise RowError(
-                f"{shown(value)} is not a label. Use {', '.join(self.allowed)}, "
-                "or map the value to one of them."
+                tr(
+                    "{value} is not a label. Use {names}, or map the value to one of them.",
+                    value=shown(value),
+                    names=", ".join(self.allowed),
+                )
             )
         return label
 

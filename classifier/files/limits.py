@@ -1,6 +1,7 @@
 """How much a file may hold. docs/formats.md states the same figures."""
 
 from classifier.errors import FiguraError
+from classifier.translation import tr
 
 MEGABYTE = 1_000_000
 
@@ -17,11 +18,17 @@ NESTING = 32
 
 
 def too_many_columns() -> FiguraError:
-    return FiguraError(f"The file has over {COLUMNS:,} columns. Remove those you do not need.")
+    return FiguraError(
+        tr("The file has over {limit:,} columns. Remove those you do not need.", limit=COLUMNS)
+    )
 
 
 def row_too_long(place: str) -> FiguraError:
     return FiguraError(
-        f"{place} is longer than the limit of {ROW_CHARACTERS:,} characters. "
-        "Split it, or check that the file is in the format that its name says."
+        tr(
+            "{place} is longer than the limit of {limit:,} characters. Split it, or check that the"
+            " file is in the format that its name says.",
+            place=place,
+            limit=ROW_CHARACTERS,
+        )
     )

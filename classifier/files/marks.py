@@ -8,6 +8,7 @@ from classifier.files.records import RowError
 from classifier.files.source import Source
 from classifier.files.values import shown
 from classifier.tasks import METAPHORS
+from classifier.translation import tr
 
 WORDS = "words"
 """The name of a span that only says which words an answer is about."""
@@ -21,7 +22,9 @@ class Mark(NamedTuple):
 
 def checked_mark(start: object, end: object, name: object) -> Mark:
     if type(start) is not int or type(end) is not int:
-        raise RowError(f"A span needs whole numbers as offsets, not {shown([start, end])}.")
+        raise RowError(
+            tr("A span needs whole numbers as offsets, not {value}.", value=shown([start, end]))
+        )
     return Mark(start, end, str(name))
 
 
@@ -65,8 +68,11 @@ def answers(
         ]
     if len({ours(name) for name in names}) > 1:
         raise RowError(
-            f"There are several labels ({', '.join(map(shown, dict.fromkeys(names)))}), and an "
-            "item has one. Remove the others, or map them to no label."
+            tr(
+                "There are several labels ({names}), and an item has one. Remove the others, or map"
+                " them to no label.",
+                names=", ".join(map(shown, dict.fromkeys(names))),
+            )
         )
     answer: dict[str, Any] = {role: focus} if focus else {}
     if names:

@@ -11,8 +11,9 @@ from classifier.files.records import FileDecision, Problem, ReadOptions, Record,
 from classifier.idioms.markers import MarkerSet
 from classifier.items import Prediction
 from classifier.tasks import Task
+from classifier.translation import tr, translatable
 
-NOT_AN_OBJECT = 'Each item must be a JSON object, such as {"text": "…"}.'
+NOT_AN_OBJECT = translatable('Each item must be a JSON object, such as {"text": "…"}.')
 _DECISION_DEFAULTS = [(field.name, field.default) for field in fields(FileDecision)]
 
 
@@ -79,7 +80,7 @@ def from_native(
     line: int = 0,
 ) -> Record | Problem:
     if not isinstance(row, Mapping):
-        return Problem(line, NOT_AN_OBJECT)
+        return Problem(line, tr(NOT_AN_OBJECT))
     roles = {role: options.columns.get(role, role) for role in roles_of(task, options)}
     try:
         return RowChecker(task, markers, options, roles, Labels(task, options)).record(row, line)

@@ -19,6 +19,7 @@ from classifier.files.values import storable
 from classifier.idioms.markers import MarkerSet
 from classifier.progress import Progress, silent
 from classifier.tasks import Task
+from classifier.translation import tr, translatable
 
 __all__ = ["READERS", "ROLES", "Preview", "preview", "read"]
 
@@ -38,17 +39,19 @@ class Reader:
 
 READERS = {
     "jsonl": Reader("JSON Lines", "jsonl:read", (".jsonl", ".ndjson", ".json")),
-    "csv": Reader("CSV or TSV", "delimited:read", (".csv", ".tsv", ".tab")),
-    "lines": Reader("Text, one item per line", "plain:read_lines", (".txt", ".text", ".md")),
-    "text": Reader("Running text", "plain:read_running"),
-    "xlsx": Reader("Excel workbook", "sheets:read", (".xlsx", ".xlsm")),
-    "ods": Reader("OpenDocument spreadsheet", "sheets:read", (".ods",)),
-    "docx": Reader("Word document", "docx:read", (".docx",)),
+    "csv": Reader(translatable("CSV or TSV"), "delimited:read", (".csv", ".tsv", ".tab")),
+    "lines": Reader(
+        translatable("Text, one item per line"), "plain:read_lines", (".txt", ".text", ".md")
+    ),
+    "text": Reader(translatable("Running text"), "plain:read_running"),
+    "xlsx": Reader(translatable("Excel workbook"), "sheets:read", (".xlsx", ".xlsm")),
+    "ods": Reader(translatable("OpenDocument spreadsheet"), "sheets:read", (".ods",)),
+    "docx": Reader(translatable("Word document"), "docx:read", (".docx",)),
     "conllu": Reader("CoNLL-U", "cupt:read", (".conllu",)),
     "cupt": Reader("PARSEME cupt", "cupt:read", (".cupt",)),
-    "doccano": Reader("doccano export", "doccano:read"),
-    "label-studio": Reader("Label Studio export", "label_studio:read"),
-    "huggingface": Reader("Figura's Hugging Face folder", "huggingface:read"),
+    "doccano": Reader(translatable("doccano export"), "doccano:read"),
+    "label-studio": Reader(translatable("Label Studio export"), "label_studio:read"),
+    "huggingface": Reader(translatable("Figura's Hugging Face folder"), "huggingface:read"),
 }
 
 
@@ -84,9 +87,9 @@ def read(
         for count, result in enumerate(_checked_rows(path, source, Preview())):
             if count % PROGRESS_ROWS == 0:
                 done = result.line if source.length else size if file.closed else file.tell()
-                progress("Reading", done, source.length or size)
+                progress(tr("Reading"), done, source.length or size)
             yield result
-        progress("Reading", source.length or size, source.length or size)
+        progress(tr("Reading"), source.length or size, source.length or size)
 
 
 def preview(
@@ -119,14 +122,19 @@ def _opened(path: Path) -> Generator[IO[bytes]]:
     try:
         file = path.open("rb")
     except OSError as error:
-        raise FiguraError(f"“{path.name}” cannot be opened: {error.strerror}.") from None
+        raise FiguraError(
+            tr("“{name}” cannot be opened: {cause}.", name=path.name, cause=error.strerror)
+        ) from None
     with file:
         if not file.seekable():
             raise FiguraError("A pipe cannot be read. Save its output to a file first.")
         if path.stat().st_size > limits.FILE_BYTES:
             raise FiguraError(
-                f"The file is larger than the limit of {limits.FILE_BYTES // limits.MEGABYTE:,} MB."
-                " Split it, and import the parts one by one."
+                tr(
+                    "The file is larger than the limit of {limit:,} MB. Split it, and import the"
+                    " parts one by one.",
+                    limit=limits.FILE_BYTES // limits.MEGABYTE,
+                )
             )
         yield file
 
@@ -135,7 +143,13 @@ def _checked_rows(path: Path, source: Source, found: Preview) -> Iterator[Record
     """Notes in `found` what it learns on the way, which outlasts an error."""
     found.format = source.options.format or _format_of(path, source)
     if found.format not in READERS:
-        raise FiguraError(f"There is no format “{found.format}”. Choose: {', '.join(READERS)}.")
+        raise FiguraError(
+            tr(
+                "There is no format “{format}”. Choose: {names}.",
+                format=found.format,
+                names=", ".join(READERS),
+            )
+        )
     rows: Rows = resolve_name(f"classifier.files.formats.{READERS[found.format].rows}")(source)
     # The unit changes from one member of a zip to the next.
     placed = ((row, source.unit) for row in rows)
@@ -146,7 +160,9 @@ def _checked_rows(path: Path, source: Source, found: Preview) -> Iterator[Record
         found.encoding, found.sheets, found.columns = source.encoding, source.sheets, source.columns
     checker = _checker([row[1] for row, _ in head if isinstance(row, tuple)], source, found)
     if not head:
-        raise FiguraError("The file is empty: it holds no items. Check that it is the right one.")
+        raise FiguraError(
+            tr("The file is empty: it holds no items. Check that it is the right one.")
+        )
     for row, unit in chain(head, placed):
         if isinstance(row, Problem):
             yield row

@@ -10,17 +10,20 @@ from classifier.errors import FiguraError
 from classifier.files import limits
 from classifier.files.archives import ZIP_START, json_members, opened_zip
 from classifier.files.source import Source
+from classifier.translation import tr, translatable
 
 SAMPLE_ROWS = 50
 _OFFICE_PARTS = {"xl/workbook.xml": "xlsx", "word/document.xml": "docx"}
 _UNREADABLE = {
-    b"\xd0\xcf\x11\xe0": "an old Office file, or has a password. Save it as plain XLSX or DOCX.",
-    b"%PDF-": "a PDF. Copy its text into a text file.",
-    b"{\\rtf": "RTF. Save it as DOCX or plain text.",
-    b"\x1f\x8b": "packed with gzip. Unpack it first.",
-    b"<?xml": "XML. Save it as XLSX, DOCX or plain text.",
-    b"<!DOCTYPE": "a web page. Copy its text into a text file.",
-    b"PAR1": "Parquet. Save it as JSON Lines or CSV.",
+    b"\xd0\xcf\x11\xe0": translatable(
+        "The file is an old Office file, or has a password. Save it as plain XLSX or DOCX."
+    ),
+    b"%PDF-": translatable("The file is a PDF. Copy its text into a text file."),
+    b"{\\rtf": translatable("The file is RTF. Save it as DOCX or plain text."),
+    b"\x1f\x8b": translatable("The file is packed with gzip. Unpack it first."),
+    b"<?xml": translatable("The file is XML. Save it as XLSX, DOCX or plain text."),
+    b"<!DOCTYPE": translatable("The file is a web page. Copy its text into a text file."),
+    b"PAR1": translatable("The file is Parquet. Save it as JSON Lines or CSV."),
 }
 _JSON = re.compile(r'[\s\ufeff]*(?:\[\s*)?\{\s*"')
 _TOKEN_LINE = re.compile(r"^1(?:\t[^\t\n]+){9}", re.MULTILINE)
@@ -32,7 +35,7 @@ def recognise(source: Source, named: str) -> str:
     source.file.seek(0)
     for start, verdict in _UNREADABLE.items():
         if head.startswith(start):
-            raise FiguraError(f"The file is {verdict}")
+            raise FiguraError(tr(verdict))
     if head.startswith(ZIP_START):
         return _zip_format(source)
     sample = source.text(io.BytesIO(head)).sample
@@ -48,7 +51,7 @@ def _zip_format(source: Source) -> str:
         if "mimetype" in names:
             with archive.open("mimetype") as member:
                 if b"spreadsheet" not in member.read(100):
-                    raise FiguraError("The file is not a spreadsheet. Save it as DOCX or text.")
+                    raise FiguraError(tr("The file is not a spreadsheet. Save it as DOCX or text."))
             found = "ods"
         if not found:
             with archive.open(json_members(archive)[0]) as member:

@@ -7,6 +7,7 @@ from typing import Any
 
 from classifier.items import Prediction
 from classifier.text import Span, Words
+from classifier.translation import tr, translatable
 
 IMPORTED = "imported"
 MODEL_LABELLED = "model-labelled"
@@ -72,11 +73,11 @@ class Problem:
 
     line: int
     reason: str
-    unit: str = "Line"
+    unit: str = translatable("Line")
     """What `line` counts: lines, a sheet's rows, a document's paragraphs or a list's items."""
 
     def __str__(self) -> str:
-        return f"{self.unit} {self.line}: {self.reason}"
+        return f"{tr(self.unit)} {self.line}: {self.reason}"
 
 
 class RowError(Exception):

@@ -10,6 +10,7 @@ from classifier.files.labels import Labels
 from classifier.files.records import Problem, ReadOptions
 from classifier.idioms.markers import MarkerSet
 from classifier.tasks import Task
+from classifier.translation import translatable
 
 Rows = Iterator[tuple[int, dict[str, Any]] | Problem]
 """Each row with its line, unchecked, in the native format but for its columns' names."""
@@ -27,7 +28,7 @@ class Source:
     sheets: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
     """A table's header. Other formats leave it empty, and their first rows' keys stand in."""
-    unit: str = "Line"
+    unit: str = translatable("Line")
     length: int = 0
     """In units, where the file's position does not show progress."""
 

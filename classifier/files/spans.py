@@ -10,6 +10,7 @@ import orjson
 from classifier.files.records import RowError
 from classifier.files.values import shown
 from classifier.text import Span, Words, clean, move_span, word_spans, words_within
+from classifier.translation import tr, tr_count
 
 _PAIR = r"(\d{1,9})(?:\s*[-–:,]\s*|\s+)(\d{1,9})"
 _OFFSETS = re.compile(rf"[\s\[(]*+(?:{_PAIR}(?!\d)[\s\[\](),;]*+)*+[\s\])]*")
@@ -24,7 +25,13 @@ def find_focus(value: Any, raw: str, text: str, what: str) -> Span | None:
             return _only_place(clean(value), text, what)
         value = pairs
     if not isinstance(value, (list, tuple)):
-        raise RowError(f"The {what} must be a word or [start, end], not {shown(value)}.")
+        raise RowError(
+            tr(
+                "The {what} must be a word or [start, end], not {value}.",
+                what=what,
+                value=shown(value),
+            )
+        )
     if not value:
         return None
     return _checked(value[0] if len(value) == 1 else value, raw, text, what)
@@ -35,7 +42,9 @@ def find_words(value: Any, raw: str, text: str) -> Words:
     if raw == text and (plain := _plain_words(value, text)):
         return plain
     if not isinstance(value, (str, list, tuple)):
-        raise RowError(f"Give the words themselves or [[start, end], …], not {shown(value)}.")
+        raise RowError(
+            tr("Give the words themselves or [[start, end], …], not {value}.", value=shown(value))
+        )
     if not value:
         return ()
     if isinstance(value[0], str):
@@ -47,7 +56,7 @@ def find_words(value: Any, raw: str, text: str) -> Words:
         value = [value]
     spans = [_checked(pair, raw, text, "words") for pair in value]
     if not (words := words_within(text, spans)):
-        raise RowError(f"The offsets {shown(value)} hold no word.")
+        raise RowError(tr("The offsets {value} hold no word.", value=shown(value)))
     return words
 
 
@@ -88,14 +97,27 @@ def _checked(pair: Any, raw: str, text: str, what: str) -> Span:
         if type(start) is not int or type(end) is not int:  # Such as 15.0 or "15".
             start, end = (int(str(edge).removesuffix(".0")) for edge in pair)
     except ValueError:
-        raise RowError(f"Offsets of the {what} must be [start, end], not {shown(pair)}.") from None
+        raise RowError(
+            tr(
+                "Offsets of the {what} must be [start, end], not {pair}.",
+                what=what,
+                pair=shown(pair),
+            )
+        ) from None
     span = start, end
     if raw != text and _counted_in(raw, text, span):
         start, end = span = move_span(span, raw, text)
     if not 0 <= start < end <= len(text) or text[start:end].isspace():
         raise RowError(
-            f"The offsets {shown(list(pair))} of the {what} mark nothing in a text of "
-            f"{len(raw)} characters. Count characters from 0, and leave the end out."
+            tr_count(
+                "The offsets {pair} of the {what} mark nothing in a text of {count} character."
+                " Count characters from 0, and leave the end out.",
+                "The offsets {pair} of the {what} mark nothing in a text of {count} characters."
+                " Count characters from 0, and leave the end out.",
+                len(raw),
+                pair=shown(list(pair)),
+                what=what,
+            )
         )
     if text[start].isspace() or text[end - 1].isspace():
         marked = text[start:end]
@@ -137,7 +159,13 @@ def _folded(text: str, spans: Words) -> list[str]:
 
 
 def _absent(what: str, phrase: str) -> RowError:
-    return RowError(f"The {what} {shown(phrase)} is not in the text. Spell it as the text does.")
+    return RowError(
+        tr(
+            "The {what} {phrase} is not in the text. Spell it as the text does.",
+            what=what,
+            phrase=shown(phrase),
+        )
+    )
 
 
 def _only_place(phrase: str, text: str, what: str) -> Span:
@@ -146,10 +174,18 @@ def _only_place(phrase: str, text: str, what: str) -> Span:
     if not places:
         raise _absent(what, phrase)
     if len(places) > 1:
-        choices = " or ".join(str(list(place)) for place in places[:4])
+        choices = tr(" or ").join(str(list(place)) for place in places[:4])
         raise RowError(
-            f"The {what} {shown(phrase)} is in the text {len(places)} times. "
-            f"Say which by its offsets: {choices}."
+            tr_count(
+                "The {what} {phrase} is in the text {count} time. Say which by its offsets:"
+                " {choices}.",
+                "The {what} {phrase} is in the text {count} times. Say which by its offsets:"
+                " {choices}.",
+                len(places),
+                what=what,
+                phrase=shown(phrase),
+                choices=choices,
+            )
         )
     return places[0]
 
@@ -158,7 +194,9 @@ def _placed_words(phrase: str, text: str) -> Words:
     spans = word_spans(text)
     words, wanted = _folded(text, spans), _folded(phrase, word_spans(phrase))
     if not wanted:
-        raise RowError(f"{shown(phrase)} holds no word. Leave the cell empty for no words.")
+        raise RowError(
+            tr("{phrase} holds no word. Leave the cell empty for no words.", phrase=shown(phrase))
+        )
     for word in wanted:
         if words.count(word) < wanted.count(word):
             raise _absent("word", word)
@@ -166,10 +204,15 @@ def _placed_words(phrase: str, text: str) -> Words:
         return tuple(span for span, word in zip(spans, words, strict=True) if word in wanted)
     readings = _readings(wanted, words)
     if len(readings) != 1:
-        choices = " or ".join(str([list(spans[i]) for i in one]) for one in readings[:2])
+        choices = tr(" or ").join(str([list(spans[i]) for i in one]) for one in readings[:2])
         raise RowError(
-            f"Words of {shown(phrase)} are in the text more than once. "
-            f"Say which by their offsets{': ' if choices else ''}{choices}."
+            tr(
+                "Words of {phrase} are in the text more than once. Say which by their"
+                " offsets{colon}{choices}.",
+                phrase=shown(phrase),
+                colon=": " if choices else "",
+                choices=choices,
+            )
         )
     return tuple(spans[index] for index in readings[0])
 

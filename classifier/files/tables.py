@@ -13,6 +13,7 @@ from classifier.files.records import Problem, RowError
 from classifier.files.source import Rows, Source
 from classifier.files.values import shown, simplified
 from classifier.text import clean
+from classifier.translation import tr, tr_count
 
 Cells = tuple[int, list[str]]
 """A row's line and its cells."""
@@ -58,8 +59,14 @@ def table_rows(source: Source, cells: Iterator[Cells | Problem]) -> Rows:
         try:
             if len(row) > width and "".join(row[width:]).strip():
                 raise RowError(
-                    f"There are {len(row)} cells, but the header has {width}. Name the other "
-                    "columns, or put quotation marks around a text that holds the separator."
+                    tr_count(
+                        "There is {count} cell, but the header has {width}. Name the other columns,"
+                        " or put quotation marks around a text that holds the separator.",
+                        "There are {count} cells, but the header has {width}. Name the other"
+                        " columns, or put quotation marks around a text that holds the separator.",
+                        len(row),
+                        width=width,
+                    )
                 )
             fields: dict[str, Any] = {
                 name: cell for name, cell in zip(names, row, strict=False) if cell.strip()
@@ -122,8 +129,12 @@ def _unflatten(
                 fields[name] = orjson.loads(fields[name])
             except orjson.JSONDecodeError:
                 raise RowError(
-                    f"“{name}” must hold JSON as Figura exports it, not {shown(fields[name])}. "
-                    "Rename the column if it is your own."
+                    tr(
+                        "“{name}” must hold JSON as Figura exports it, not {value}. Rename the"
+                        " column if it is your own.",
+                        name=name,
+                        value=shown(fields[name]),
+                    )
                 ) from None
     predictions: dict[str, dict[str, Any]] = {}
     for name, method, part in predicted:

@@ -9,10 +9,18 @@ from typing import Any
 from classifier.files import limits
 from classifier.files.records import RowError
 from classifier.text import clean
+from classifier.translation import tr, translatable
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _NOT_A_LETTER = re.compile(r"[\W_]+")
+
+# What messages call the values that have no key of their own. Translated only when one is refused.
+AUTHOR = translatable("name under “by”")
+GUIDELINE = translatable("guideline's version")
+SECONDS = translatable("time in seconds")
+METHOD = translatable("method's name")
+COLUMN = translatable("column's name")
 
 
 def storable(text: str) -> str:
@@ -33,10 +41,14 @@ def simplified(name: str) -> str:
 
 def string(value: object, what: str) -> str:
     if not isinstance(value, str):
-        raise RowError(f"The {what} must be text, not {shown(value)}.")
+        raise RowError(
+            tr("The {what} must be text, not {value}.", what=tr(what), value=shown(value))
+        )
     if "\0" in value or (not value.isascii() and _UNSTORABLE.search(value)):
-        damage = "a NUL character" if "\0" in value else "half of an emoji (a lone surrogate)"
-        raise RowError(f"The {what} contains {damage}. Remove it.")
+        damage = (
+            tr("a NUL character") if "\0" in value else tr("half of an emoji (a lone surrogate)")
+        )
+        raise RowError(tr("The {what} contains {damage}. Remove it.", what=tr(what), damage=damage))
     return value
 
 
@@ -44,7 +56,13 @@ def name(value: object, what: str) -> str:
     text = string(str(value) if type(value) is int else value, what)
     text = unicodedata.normalize("NFC", text).strip()
     if not 0 < len(text) <= limits.NAME_CHARACTERS:
-        raise RowError(f"The {what} must have from 1 to {limits.NAME_CHARACTERS} characters.")
+        raise RowError(
+            tr(
+                "The {what} must have from 1 to {limit} characters.",
+                what=tr(what),
+                limit=limits.NAME_CHARACTERS,
+            )
+        )
     return text
 
 
@@ -58,7 +76,9 @@ def flag(value: object, what: str) -> bool:
     if value is None or isinstance(value, bool):
         return bool(value)
     if (known := _FLAGS.get(str(value).strip().lower())) is None:
-        raise RowError(f"“{what}” must be true or false, not {shown(value)}.")
+        raise RowError(
+            tr("“{what}” must be true or false, not {value}.", what=tr(what), value=shown(value))
+        )
     return known
 
 
@@ -71,7 +91,14 @@ def number(value: Any, what: str, most: float) -> float | None:
     except ValueError:
         result = math.nan
     if not 0 <= result <= most:
-        raise RowError(f"The {what} must be a number from 0 to {most:,}, not {shown(value)}.")
+        raise RowError(
+            tr(
+                "The {what} must be a number from 0 to {most:,}, not {value}.",
+                what=tr(what),
+                most=most,
+                value=shown(value),
+            )
+        )
     return result
 
 
@@ -83,14 +110,18 @@ def moment(value: object) -> datetime | None:
         parsed = datetime.fromisoformat(str(value).strip())
         return parsed.astimezone(UTC) if parsed.tzinfo else parsed.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
-        raise RowError(f"Write the time {shown(value)} as 2024-05-31T14:30:00Z.") from None
+        raise RowError(
+            tr("Write the time {value} as 2024-05-31T14:30:00Z.", value=shown(value))
+        ) from None
 
 
 def objects(value: object, key: str) -> list[dict[str, Any]]:
     if value is None:
         return []
     if not isinstance(value, list) or not all(isinstance(member, dict) for member in value):
-        raise RowError(f"“{key}” must be a list of objects, not {shown(value)}.")
+        raise RowError(
+            tr("“{key}” must be a list of objects, not {value}.", key=key, value=shown(value))
+        )
     return value
 
 
@@ -108,7 +139,13 @@ def json_value(value: Any, what: str, depth: int = 0) -> Any:
     if isinstance(value, int):
         return value if -(2**63) <= value < 2**63 else str(value)
     if depth >= limits.NESTING:
-        raise RowError(f"The {what} is nested more than {limits.NESTING} levels deep.")
+        raise RowError(
+            tr(
+                "The {what} is nested more than {limit} levels deep.",
+                what=tr(what),
+                limit=limits.NESTING,
+            )
+        )
     if isinstance(value, dict):
         return {string(key, what): json_value(v, what, depth + 1) for key, v in value.items()}
     if isinstance(value, list | tuple):

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from classifier.errors import FiguraError
 from classifier.files.records import Dataset, Record
 from classifier.tasks import TASKS
+from classifier.translation import tr, translatable
 
 _JSONL = "application/jsonl"
 _TEXT = "text/plain; charset=utf-8"
@@ -30,13 +31,13 @@ class Writer:
 WRITERS = {
     "jsonl": Writer("JSON Lines", ".jsonl", _JSONL, "jsonl:write"),
     "csv": Writer("CSV", ".csv", "text/csv; charset=utf-8", "delimited:write"),
-    "xlsx": Writer("Excel workbook", ".xlsx", _XLSX, "xlsx:write"),
+    "xlsx": Writer(translatable("Excel workbook"), ".xlsx", _XLSX, "xlsx:write"),
     "cupt": Writer("PARSEME cupt", ".cupt", _TEXT, "cupt:write", tasks=("idioms",)),
     "docbin": Writer("spaCy DocBin", ".zip", _ZIP, "docbin:write"),
     "doccano": Writer("doccano", ".jsonl", _JSONL, "doccano:write"),
     "label-studio": Writer("Label Studio", ".zip", _ZIP, "label_studio:write"),
     "huggingface": Writer(
-        "Hugging Face data set", ".zip", _ZIP, "huggingface:write", pseudonymous=True
+        translatable("Hugging Face data set"), ".zip", _ZIP, "huggingface:write", pseudonymous=True
     ),
 }
 
@@ -46,7 +47,12 @@ def write(format: str, records: Iterable[Record], out: BinaryIO, dataset: Datase
     fitting = [name for name, writer in WRITERS.items() if dataset.task in writer.tasks]
     if format not in fitting:
         raise FiguraError(
-            f"There is no format “{format}” for {dataset.task}. Choose: {', '.join(fitting)}."
+            tr(
+                "There is no format “{format}” for {task}. Choose: {names}.",
+                format=format,
+                task=dataset.task,
+                names=", ".join(fitting),
+            )
         )
     writer = resolve_name(f"classifier.files.formats.{WRITERS[format].write}")
     notes: list[str] = writer(_gold(records) if dataset.gold_only else records, out, dataset)

@@ -8,6 +8,7 @@ import regex
 from classifier.errors import FiguraError
 from classifier.languages.language import Marker, Placement, get_language
 from classifier.text import Span, Words, clean
+from classifier.translation import tr
 
 __all__ = ["Hit", "Marker", "MarkerSet", "custom_marker", "default_marker_names", "markers_of"]
 
@@ -37,14 +38,20 @@ def custom_marker(spec: str) -> Marker:
     """A phrase with `*` for any ending. Nothing in it can backtrack, so it cannot hang a worker."""
     name = " ".join(clean(spec).split())
     if not 0 < len(name) <= LONGEST_SPEC:
-        raise FiguraError(f"A marker must have from 1 to {LONGEST_SPEC} characters.")
+        raise FiguraError(
+            tr("A marker must have from 1 to {limit} characters.", limit=LONGEST_SPEC)
+        )
     expressions = []
     for word in name.split():
         parts = _SPEC_WORD.fullmatch(word)
         if parts is None or (parts["ending"] == "*" and len(parts["stem"]) < 2):
             raise FiguraError(
-                f"The marker “{name}” cannot be used because of “{word}”. Write plain words, with "
-                "* after two or more letters for any ending, as in “notorious*”."
+                tr(
+                    "The marker “{name}” cannot be used because of “{word}”. Write plain words,"
+                    " with * after two or more letters for any ending, as in “notorious*”.",
+                    name=name,
+                    word=word,
+                )
             )
         stem = regex.sub("['’]", "['’]", regex.escape(parts["stem"]))
         expressions.append(stem + {"*": r"\p{L}*+", ",": ",?+", "": ""}[parts["ending"]])

@@ -12,6 +12,7 @@ from urllib.request import urlopen
 
 from classifier.errors import FiguraError
 from classifier.text import clean
+from classifier.translation import tr, translatable
 
 SOURCE_URL = (
     "https://raw.githubusercontent.com/lwachowiak/Metaphor-Extraction-With-GPT-3/"
@@ -30,8 +31,8 @@ FILTER_COLUMNS = (CONCEPTUAL_METAPHOR_COLUMN, SOURCE_DOMAIN_COLUMN, TARGET_DOMAI
 
 LABELS_FILE = Path(__file__).with_name("master_list_labels.tsv")
 
-_BY_HAND = (
-    f"Save {SOURCE_URL} unchanged, with a browser for example, "
+_BY_HAND = translatable(
+    "Save {url} unchanged, with a browser for example, "
     "and run `figura master-list --project NAME --file FILE`."
 )
 
@@ -43,9 +44,13 @@ def download(destination: Path, url: str = SOURCE_URL) -> None:
             content = response.read(MAX_BYTES)
     except (OSError, HTTPException) as error:
         raise FiguraError(
-            f"The Master Metaphor List could not be downloaded ({error}). {_BY_HAND}"
+            tr(
+                "The Master Metaphor List could not be downloaded ({error}). {by_hand}",
+                error=error,
+                by_hand=tr(_BY_HAND, url=SOURCE_URL),
+            )
         ) from error
-    _check(content, "The download")
+    _check(content, tr("The download"))
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=destination.parent) as folder:
@@ -54,8 +59,12 @@ def download(destination: Path, url: str = SOURCE_URL) -> None:
             staged.replace(destination)
     except OSError as error:
         raise FiguraError(
-            f"The Master Metaphor List could not be saved as {destination} ({error.strerror}). "
-            "Check that the folder is writable and the disk has room."
+            tr(
+                "The Master Metaphor List could not be saved as {destination} ({cause}). Check that"
+                " the folder is writable and the disk has room.",
+                destination=destination,
+                cause=error.strerror,
+            )
         ) from error
 
 
@@ -66,7 +75,11 @@ def verify(path: Path) -> None:
             content = file.read(MAX_BYTES)
     except OSError as error:
         raise FiguraError(
-            f"{path} could not be read ({error.strerror}). Check its name and permissions."
+            tr(
+                "{path} could not be read ({cause}). Check its name and permissions.",
+                path=path,
+                cause=error.strerror,
+            )
         ) from error
     _check(content, str(path))
 
@@ -85,8 +98,12 @@ def sentence_key(text: str) -> str:
 def _check(content: bytes, name: str) -> None:
     if hashlib.sha256(content).hexdigest() != SHA256:
         raise FiguraError(
-            f"{name} does not match the Master Metaphor List's checksum: it is incomplete, "
-            f"altered or another file. {_BY_HAND}"
+            tr(
+                "{name} does not match the Master Metaphor List's checksum: it is incomplete,"
+                " altered or another file. {by_hand}",
+                name=name,
+                by_hand=tr(_BY_HAND, url=SOURCE_URL),
+            )
         )
 
 

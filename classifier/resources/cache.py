@@ -11,6 +11,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from classifier.errors import UnavailableError
+from classifier.translation import tr
 
 
 def cache_folder() -> Path:
@@ -53,8 +54,13 @@ class Resource(ABC):
                         self._install()
             except OSError as error:
                 raise UnavailableError(
-                    f"Could not store {self.title} in {cache_folder()}: {error}. "
-                    "Make room there, or set FIGURA_CACHE to a folder that you can write to."
+                    tr(
+                        "Could not store {title} in {folder}: {error}. Make room there, or set"
+                        " FIGURA_CACHE to a folder that you can write to.",
+                        title=self.title,
+                        folder=cache_folder(),
+                        error=error,
+                    )
                 ) from error
         return self.folder
 
@@ -80,6 +86,12 @@ def verify(file: Path, sha256: str, remedy: str) -> None:
         found = hashlib.file_digest(stream, "sha256").hexdigest()
     if found != sha256:
         raise UnavailableError(
-            f"{file.name} is damaged or is another version: its SHA-256 is {found}, "
-            f"and should be {sha256}. {remedy}"
+            tr(
+                "{name} is damaged or is another version: its SHA-256 is {found}, and should be"
+                " {sha256}. {remedy}",
+                name=file.name,
+                found=found,
+                sha256=sha256,
+                remedy=remedy,
+            )
         )

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from classifier.errors import UnavailableError
 from classifier.resources.cache import Resource, cache_folder, verify
+from classifier.translation import tr
 
 DOWNLOAD_SECONDS = 300
 
@@ -32,11 +33,15 @@ class CondaPackage(Resource):
         with TemporaryDirectory(dir=folder) as scratch:
             archive = cache_folder() / self.archive
             if archive.is_file():  # Put there by hand, on a machine with no network.
-                verify(archive, self.sha256, f"Delete it from {cache_folder()} and try again.")
+                verify(
+                    archive,
+                    self.sha256,
+                    tr("Delete it from {folder} and try again.", folder=cache_folder()),
+                )
             else:
                 archive = Path(scratch, self.archive)
                 self._download(archive)
-                verify(archive, self.sha256, "Try again.")
+                verify(archive, self.sha256, tr("Try again."))
             extract(archive, Path(scratch, "unpacked"))
             for entry in Path(scratch, "unpacked", self.inside).iterdir():
                 entry.rename(folder / entry.name)
@@ -51,8 +56,14 @@ class CondaPackage(Resource):
             asyncio.run(download_to_path(client, url, destination))
         except Exception as error:  # rattler's errors share no narrower base.
             raise UnavailableError(
-                f"Could not download {self.title}. Check the network and try again, or get {url} "
-                f"on another machine and put it in {cache_folder()}. The cause: {error}"
+                tr(
+                    "Could not download {title}. Check the network and try again, or get {url} on"
+                    " another machine and put it in {folder}. The cause: {error}",
+                    title=self.title,
+                    url=url,
+                    folder=cache_folder(),
+                    error=error,
+                )
             ) from error
 
 
@@ -73,11 +84,18 @@ class HubModel(Resource):
                 hf_hub_download(self.repository, name, revision=self.revision, local_dir=folder)
             except Exception as error:  # The hub's errors share no narrower base with httpx's.
                 raise UnavailableError(
-                    f"Could not download {self.title}. Check the network and try again, or get "
-                    f"{', '.join(self.files)} from huggingface.co/{self.repository} on another "
-                    f"machine and put them in {self.folder}. The cause: {error}"
+                    tr(
+                        "Could not download {title}. Check the network and try again, or get"
+                        " {names} from huggingface.co/{repository} on another machine and put them"
+                        " in {folder}. The cause: {error}",
+                        title=self.title,
+                        names=", ".join(self.files),
+                        repository=self.repository,
+                        folder=self.folder,
+                        error=error,
+                    )
                 ) from error
-            verify(folder / name, sha256, "Try again.")
+            verify(folder / name, sha256, tr("Try again."))
         shutil.rmtree(folder / ".cache", ignore_errors=True)
 
 
@@ -98,16 +116,25 @@ class Derived(Resource):
             text=True,
         )
         if built.returncode:
-            cause = built.stderr.strip().rpartition("\n")[2] or "the process was stopped"
-            raise UnavailableError(f"Could not build {self.title}: {cause}")
+            cause = built.stderr.strip().rpartition("\n")[2] or tr("the process was stopped")
+            raise UnavailableError(
+                tr("Could not build {title}: {cause}", title=self.title, cause=cause)
+            )
 
 
 def installed_file(package: str, path: str, sha256: str) -> Path:
     """A data file of a Python package, found without running any of the package's code."""
-    remedy = "Install Figura again, in a virtual environment of its own."
+    remedy = tr("Install Figura again, in a virtual environment of its own.")
     try:
         file = Path(str(metadata.distribution(package).locate_file(path)))
         verify(file, sha256, remedy)
     except (metadata.PackageNotFoundError, FileNotFoundError) as error:
-        raise UnavailableError(f"The package “{package}” lacks {path}. {remedy}") from error
+        raise UnavailableError(
+            tr(
+                "The package “{package}” lacks {path}. {remedy}",
+                package=package,
+                path=path,
+                remedy=remedy,
+            )
+        ) from error
     return file

@@ -1,5 +1,7 @@
 // Dragging a threshold along its precision/recall curve, by pointer or with the slider.
 
+import { number } from "./translation.js";
+
 const pointsOf = (form) => JSON.parse(form.dataset.points);
 const nearest = (points, distance) => points.reduce((best, point) => (distance(point) < distance(best) ? point : best));
 
@@ -8,8 +10,8 @@ function show(form, [x, y, threshold, precision, recall, f]) {
   handle.setAttribute("cx", x);
   handle.setAttribute("cy", y);
   form.elements.threshold.value = threshold;
-  const [p, r, score] = [precision, recall, f].map((value) => value.toFixed(2));
-  form.querySelector("output").value = `${threshold.toFixed(2)}: P ${p}, R ${r}, F ${score}`;
+  const [p, r, score] = [precision, recall, f].map((value) => number(value, 2));
+  form.querySelector("output").value = `${number(threshold, 2)}: P ${p}, R ${r}, F ${score}`;
 }
 
 document.addEventListener("input", ({ target }) => {

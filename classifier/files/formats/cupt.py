@@ -16,6 +16,7 @@ from classifier.files.tokens import token_spans
 from classifier.files.values import shown
 from classifier.tasks import IDIOMS, UNUSABLE
 from classifier.text import Span, Words, spelled
+from classifier.translation import tr, tr_count
 
 MWE = "PARSEME:MWE"
 COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -60,7 +61,7 @@ def _sentences(lines: Iterator[str]) -> Iterator[_Sentence]:
     for number, raw in enumerate(chain(lines, [""]), 1):
         line = raw.strip()
         if (size := size + len(line)) > limits.ROW_CHARACTERS:
-            raise limits.row_too_long(f"The sentence on line {sentence.line}")
+            raise limits.row_too_long(tr("The sentence on line {line}", line=sentence.line))
         if not line:
             yield sentence
             sentence, size = _Sentence(number + 1), 0
@@ -80,13 +81,21 @@ def _tokens(sentence: _Sentence, columns: list[str]) -> list[_Token]:
         cells = line.split("\t")
         if len(cells) < max(2, len(columns)) or not (number := _ID.fullmatch(cells[0])):
             raise RowError(
-                f"{shown(line)} is not a token: it needs a number and {len(columns) - 1} more "
-                "columns, with tabs between them."
+                tr_count(
+                    "{line} is not a token: it needs a number and {count} more column, with tabs"
+                    " between them.",
+                    "{line} is not a token: it needs a number and {count} more columns, with tabs"
+                    " between them.",
+                    len(columns) - 1,
+                    line=shown(line),
+                )
             )
         if number[3]:  # An empty node, which was never written.
             continue
         if int(number[1]) <= previous:
-            raise RowError("The tokens' numbers start again. Put an empty line after a sentence.")
+            raise RowError(
+                tr("The tokens' numbers start again. Put an empty line after a sentence.")
+            )
         if int(number[1]) > covered:
             tokens.append(_Token(cells[form], "" if "SpaceAfter=No" in line else " ", []))
             covered = int(number[2] or number[1])
@@ -121,7 +130,7 @@ def _our_row(comment: str) -> dict[str, Any]:
     except orjson.JSONDecodeError:
         row = None
     if not isinstance(row, dict):
-        raise RowError(f"The comment “{OURS}” is no longer a JSON object. Remove it.")
+        raise RowError(tr("The comment “{name}” is no longer a JSON object. Remove it.", name=OURS))
     return row
 
 
@@ -134,7 +143,12 @@ def _expressions(tokens: list[_Token], text: str) -> list[tuple[str, list[Span]]
         if start < 0 or text[end:start].strip():
             if all(code in ("*", "_") for one in tokens for code in one.codes):
                 return []
-            raise RowError(f"The token {shown(token.form)} does not match the sentence's “# text”.")
+            raise RowError(
+                tr(
+                    "The token {form} does not match the sentence's “# text”.",
+                    form=shown(token.form),
+                )
+            )
         end = start + len(token.form)
         for code in token.codes:
             if code not in ("*", "_"):
@@ -149,8 +163,16 @@ def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[st
     for number, record in enumerate(records, 1):
         out.write(_sentence(record, number).encode())
     return [
-        f"Every idiom has the category {CATEGORY}, and the columns of lemmas and syntax are empty.",
-        f"Other labels, markers, metadata and decisions are in each sentence's comment “{OURS}”.",
+        tr(
+            "Every idiom has the category {category}, and the columns of lemmas and syntax are"
+            " empty.",
+            category=CATEGORY,
+        ),
+        tr(
+            "Other labels, markers, metadata and decisions are in each sentence's comment"
+            " “{name}”.",
+            name=OURS,
+        ),
     ]
 
 

@@ -15,6 +15,7 @@ from classifier.files.records import Dataset, Problem, Record
 from classifier.files.source import Rows, Source
 from classifier.files.tables import Cells, header_rank, table_rows
 from classifier.tasks import TASKS
+from classifier.translation import tr, translatable
 
 SEPARATORS = "\t;,|"
 SAMPLE_LINES = 60
@@ -23,9 +24,9 @@ SAMPLE_LINES = 60
 # has apostrophes there gains one too, so that the reader can always take one away.
 _FORMULA = re.compile(r"(?!-[\d.]+(?:e[-+]?\d+)?\Z)'*\s*[=+\-@]")
 _FORMULA_STARTS = frozenset("=+-@' \t\r\n")
-_BAD_QUOTES = (
-    "The quotation marks do not pair up. Put a cell that holds one in quotation marks, "
-    'and double those inside it: "He said ""no""."'
+_BAD_QUOTES = translatable(
+    "The quotation marks do not pair up. Put a cell that holds one in quotation marks, and double"
+    ' those inside it: "He said ""no""."'
 )
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
@@ -81,7 +82,7 @@ def split_cells(
             line = line if taken else line.removeprefix("\ufeff")  # Within a cell it is text.
             taken.append(line)
             if size > limits.ROW_CHARACTERS:
-                raise limits.row_too_long(f"The row that starts on line {number}")
+                raise limits.row_too_long(tr("The row that starts on line {number}", number=number))
             yield line
 
     number = 1
@@ -101,7 +102,11 @@ def split_cells(
         except csv.Error:
             # Most programs write TSV with no quoting at all.
             first = taken[0].rstrip("\r\n")
-            yield (number, first.split("\t")) if separator == "\t" else Problem(number, _BAD_QUOTES)
+            yield (
+                (number, first.split("\t"))
+                if separator == "\t"
+                else Problem(number, tr(_BAD_QUOTES))
+            )
             put_back.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()
@@ -131,9 +136,10 @@ def write_rows(batches: Iterable[list[Sequence[Any]]], out: BinaryIO) -> list[st
         buffer = io.StringIO()
         csv.writer(buffer).writerows(batch)
         out.write(buffer.getvalue().encode())
-    note = (
-        f"Cells that Excel would run as formulas ({guarded:,}) begin with an apostrophe, "
-        "which Figura removes on import."
+    note = tr(
+        "Cells that Excel would run as formulas ({guarded:,}) begin with an apostrophe, which"
+        " Figura removes on import.",
+        guarded=guarded,
     )
     return [note] if guarded else []
 

@@ -15,6 +15,7 @@ from classifier.files.records import Dataset, Record
 from classifier.files.spans import runs
 from classifier.files.tokens import token_spans
 from classifier.tasks import METAPHORS, TASKS, Task
+from classifier.translation import tr
 
 SHARD = 10_000
 
@@ -39,7 +40,10 @@ def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[st
             shard.store_user_data = True
             with new_member(archive, f"part-{number:04}.spacy") as member:
                 member.write(shard.to_bytes())
-    note = f"spaCy has no gaps in an entity, so each part of an answer is one (items: {gaps:,})."
+    note = tr(
+        "spaCy has no gaps in an entity, so each part of an answer is one (items: {gaps:,}).",
+        gaps=gaps,
+    )
     return [note] if gaps else []
 
 

@@ -13,6 +13,7 @@ from classifier.files.source import Rows, Source
 from classifier.files.spans import on_word_edges, runs
 from classifier.files.values import shown
 from classifier.tasks import TASKS, Task
+from classifier.translation import tr, translatable
 
 LABEL_KEYS = ("label", "labels", "entities", "cats")
 SHARED_FILE = "all"
@@ -23,10 +24,18 @@ CODE_POINTS = "code_points"
 """Lists the spans that Figura wrote, where those drawn in a browser would count differently."""
 
 _NOTES = {
-    "gaps": "doccano has no gaps in a span, so each part of an answer is a span (items: {:,}).",
-    "whole": "A label on no particular words spans the target, marker or whole text (items: {:,}).",
-    "history": "doccano holds one answer: decisions and predictions were left out (items: {:,}).",
-    "emoji": "Offsets count code points. doccano draws spans after an emoji shifted (items: {:,}).",
+    "gaps": translatable(
+        "doccano has no gaps in a span, so each part of an answer is a span (items: {count:,})."
+    ),
+    "whole": translatable(
+        "A label on no particular words spans the target, marker or whole text (items: {count:,})."
+    ),
+    "history": translatable(
+        "doccano holds one answer: decisions and predictions were left out (items: {count:,})."
+    ),
+    "emoji": translatable(
+        "Offsets count code points. doccano draws spans after an emoji shifted (items: {count:,})."
+    ),
 }
 
 
@@ -71,7 +80,7 @@ def _mark(entry: list[Any] | dict[str, Any]) -> Mark:
     if isinstance(entry, dict):
         return checked_mark(entry.get("start_offset"), entry.get("end_offset"), entry.get("label"))
     if len(entry) != 3:
-        raise RowError(f"A span must be [start, end, label], not {shown(entry)}.")
+        raise RowError(tr("A span must be [start, end, label], not {entry}.", entry=shown(entry)))
     return checked_mark(*entry)
 
 
@@ -82,9 +91,13 @@ def _in_code_points(mark: Mark, text: str) -> Mark:
     fitting = [one for one in (mark, drawn) if on_word_edges(one[:2], text)]
     if len(fitting) != 1:
         raise RowError(
-            f"Because of an emoji, the span {list(mark[:2])} could be "
-            f"{shown(text[mark.start : mark.end])} or {shown(text[drawn.start : drawn.end])}. "
-            "Remove the span and mark it again in Figura."
+            tr(
+                "Because of an emoji, the span {span} could be {one} or {other}. Remove the span"
+                " and mark it again in Figura.",
+                span=list(mark[:2]),
+                one=shown(text[mark.start : mark.end]),
+                other=shown(text[drawn.start : drawn.end]),
+            )
         )
     return fitting[0]
 
@@ -103,7 +116,7 @@ def _as_decision(part: dict[str, Any], person: str) -> dict[str, Any]:
 def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[str]:
     counts: Counter[str] = Counter()
     write_objects(_objects(records, TASKS[dataset.task], counts), out)
-    return [note.format(counts[kind]) for kind, note in _NOTES.items() if counts[kind]]
+    return [tr(note, count=counts[kind]) for kind, note in _NOTES.items() if counts[kind]]
 
 
 def _objects(

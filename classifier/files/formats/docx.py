@@ -10,6 +10,7 @@ from classifier.files import limits
 from classifier.files.archives import opened_zip
 from classifier.files.formats.plain import sentence_rows
 from classifier.files.source import Rows, Source
+from classifier.translation import tr, translatable
 
 BODY = "word/document.xml"
 _SIGNS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
@@ -18,16 +19,19 @@ _OUT_OF_SIGHT = {"Fallback", "moveFrom"}
 
 
 def read(source: Source) -> Rows:
-    source.unit = "Paragraph"
+    source.unit = translatable("Paragraph")
     with opened_zip(source.file, limits.OFFICE_BYTES) as archive:
         if BODY not in archive.namelist():
-            raise FiguraError("The file is not a Word document. Save it as DOCX or plain text.")
+            raise FiguraError(tr("The file is not a Word document. Save it as DOCX or plain text."))
         with archive.open(BODY) as body:
             try:
                 yield from sentence_rows(enumerate(_paragraphs(body), 1), source)
             except etree.XMLSyntaxError as error:
                 raise FiguraError(
-                    f"The document is damaged ({error.msg}). Open it in Word and save it again."
+                    tr(
+                        "The document is damaged ({cause}). Open it in Word and save it again.",
+                        cause=error.msg,
+                    )
                 ) from None
 
 
@@ -49,7 +53,7 @@ def _paragraphs(body: IO[bytes]) -> Iterator[str]:
         elif not hidden and (piece := element.text if name == "t" else _SIGNS.get(name)):
             unfinished[-1].append(piece)
             if (size := size + len(piece)) > limits.ROW_CHARACTERS:
-                raise limits.row_too_long("A paragraph")
+                raise limits.row_too_long(tr("A paragraph"))
         element.clear()
         while element.getprevious() is not None and element.getparent() is not None:
             del element.getparent()[0]

@@ -18,6 +18,7 @@ from classifier.files.records import Dataset, Record, RowError
 from classifier.files.source import Rows, Source
 from classifier.files.splits import SPLITS, Splitter
 from classifier.tasks import TASKS, Task
+from classifier.translation import tr
 
 
 def is_huggingface(row: Mapping[str, Any]) -> bool:
@@ -34,9 +35,11 @@ def _native(row: dict[str, Any], member: str) -> list[dict[str, Any]]:
             try:
                 row[name] = orjson.loads(row[name])
             except orjson.JSONDecodeError:
-                raise RowError(f"“{name}” must hold JSON, as Figura exports it.") from None
+                raise RowError(
+                    tr("“{name}” must hold JSON, as Figura exports it.", name=name)
+                ) from None
     if not isinstance(metadata := row.pop("metadata", None) or {}, dict):
-        raise RowError("“metadata” must hold a JSON object, as Figura exports it.")
+        raise RowError(tr("“metadata” must hold a JSON object, as Figura exports it."))
     return [row | {exported_name(name): value for name, value in metadata.items()}]
 
 
@@ -62,7 +65,10 @@ def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[st
                 part.seek(0)
                 with new_member(archive, f"data/{split}.jsonl") as member:
                     shutil.copyfileobj(part, member)
-    return [f"There are too few items for a {split} split, so there is none." for split in empty]
+    return [
+        tr("There are too few items for a {split} split, so there is none.", split=split)
+        for split in empty
+    ]
 
 
 def _spooled(spool: IO[bytes]) -> Iterator[tuple[bytes, str, str, bytes]]:

@@ -17,6 +17,7 @@ from classifier.files.spans import runs
 from classifier.files.values import objects, shown
 from classifier.tasks import TASKS, Task
 from classifier.text import Words
+from classifier.translation import tr
 
 OURS = "figura"
 """The key in a result's `meta` for what Label Studio has no field for, or resets on import."""
@@ -48,7 +49,7 @@ def read(source: Source) -> Rows:
 def _rows(source: Source, task: dict[str, Any], member: str) -> list[dict[str, Any]]:
     """One row for the task, or one for each word that was marked as a metaphor."""
     if not isinstance(data := task.get("data"), dict):
-        raise RowError("The task has no “data”. Export the project as JSON, not JSON-MIN.")
+        raise RowError(tr("The task has no “data”. Export the project as JSON, not JSON-MIN."))
     text, role = text_of(data, source), source.task.focus
     meta = task.get("meta")
     base = data if isinstance(meta, dict) and OURS in meta else {"id": task.get("id"), **data}
@@ -83,7 +84,7 @@ def _rows(source: Source, task: dict[str, Any], member: str) -> list[dict[str, A
 
 def _part(row: dict[str, Any], key: str, empty: Any) -> Any:
     if not isinstance(part := row.setdefault(key, empty), type(empty)):
-        raise RowError(f"The task's data has its own “{key}”. Rename that field.")
+        raise RowError(tr("The task's data has its own “{key}”. Rename that field.", key=key))
     return part
 
 
@@ -115,8 +116,13 @@ def _mark(value: Mapping[str, Any], name: object, text: str) -> Mark:
         if text[one.start : one.end].split() == quoted.replace("\\n", "\n").split():
             return one
     raise RowError(
-        f"The span {list(mark[:2])} should be {shown(quoted)}, but the text has "
-        f"{shown(text[mark.start : mark.end])} there. Mark it again in Label Studio."
+        tr(
+            "The span {span} should be {quoted}, but the text has {text} there. Mark it again in"
+            " Label Studio.",
+            span=list(mark[:2]),
+            quoted=shown(quoted),
+            text=shown(text[mark.start : mark.end]),
+        )
     )
 
 
@@ -158,11 +164,17 @@ def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[st
                 decisions += len(record.decisions)
             member.write(b"\n]\n")
     notes = {
-        "Label Studio has no gaps in a span, so each part of an answer is a span": gaps,
-        "Label Studio credits decisions to whoever imports them, so each keeps its author's name "
-        "in its result's meta": decisions,
+        tr("Label Studio has no gaps in a span, so each part of an answer is a span"): gaps,
+        tr(
+            "Label Studio credits decisions to whoever imports them, so each keeps its author's"
+            " name in its result's meta"
+        ): decisions,
     }
-    return [f"{note} ({count:,} in all)." for note, count in notes.items() if count]
+    return [
+        tr("{note} ({count:,} in all).", note=note, count=count)
+        for note, count in notes.items()
+        if count
+    ]
 
 
 def _task(record: Record, task: Task) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from classifier.files.source import Rows, Source
 from classifier.idioms.snippets import mine
 from classifier.languages.sentences import sentence_span
 from classifier.text import WORD, clean
+from classifier.translation import tr
 
 WRAPPED_WIDTH = range(45, 121)
 """How long a line is when a program, not the writer, ended it."""
@@ -41,8 +42,11 @@ def sentence_rows(paragraphs: Iterable[tuple[int, str]], source: Source) -> Rows
     if snippet is None:
         names = ", ".join(marker.name for marker in source.markers.markers)
         raise FiguraError(
-            f"The text holds none of the project's markers ({names}). Choose other markers, "
-            "or import a list with one item per line (--format lines)."
+            tr(
+                "The text holds none of the project's markers ({names}). Choose other markers, or"
+                " import a list with one item per line (--format lines).",
+                names=names,
+            )
         )
 
 

@@ -19,23 +19,27 @@ from classifier.files.columns import find_column
 from classifier.files.source import Rows, Source
 from classifier.files.tables import HEADER_REACH, Cells, header_rank, table_rows
 from classifier.files.values import shown
+from classifier.translation import tr, translatable
 
 
 def read(source: Source) -> Rows:
     with opened_zip(source.file, limits.OFFICE_BYTES) as archive:
         # calamine would unpack a member beyond its stated size. This does not, and notices.
         if archive.testzip():
-            raise FiguraError("The spreadsheet is damaged. Save or download it again.")
+            raise FiguraError(tr("The spreadsheet is damaged. Save or download it again."))
     source.file.seek(0)
     try:
         with CalamineWorkbook.from_filelike(source.file) as book:
             sheet = _chosen_sheet(book, source)
     except CalamineError as error:
         raise FiguraError(
-            f"The spreadsheet cannot be read ({error}). Copy the table alone into a new one, "
-            "or save it as CSV."
+            tr(
+                "The spreadsheet cannot be read ({error}). Copy the table alone into a new one, or"
+                " save it as CSV.",
+                error=error,
+            )
         ) from None
-    source.unit, source.length = "Row", sheet.end[0] + 1 if sheet.end else 0
+    source.unit, source.length = translatable("Row"), sheet.end[0] + 1 if sheet.end else 0
     yield from table_rows(source, _cells(sheet))
 
 
@@ -48,7 +52,13 @@ def _chosen_sheet(book: CalamineWorkbook, source: Source) -> CalamineSheet:
         names = [name for name in [find_column(wanted, source.sheets)] if name]
     if not names:
         listed = ", ".join(map(shown, source.sheets))
-        raise FiguraError(f"There is no sheet {shown(wanted)}. Choose from: {listed}.")
+        raise FiguraError(
+            tr(
+                "There is no sheet {wanted}. Choose from: {listed}.",
+                wanted=shown(wanted),
+                listed=listed,
+            )
+        )
     chosen = source.options.columns.values()
     table = filled = None
     for name in names:
@@ -58,8 +68,12 @@ def _chosen_sheet(book: CalamineWorkbook, source: Source) -> CalamineSheet:
         if any(any(header_rank(row, chosen)) for _, row in islice(_cells(sheet), HEADER_REACH)):
             if table is not None:
                 raise FiguraError(
-                    f"The sheets {shown(table.name)} and {shown(name)} both have a text column. "
-                    "Choose one (--sheet), and import the other afterwards."
+                    tr(
+                        "The sheets {one} and {other} both have a text column. Choose one"
+                        " (--sheet), and import the other afterwards.",
+                        one=shown(table.name),
+                        other=shown(name),
+                    )
                 )
             table = sheet
         elif filled is None and sheet.end:

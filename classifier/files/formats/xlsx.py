@@ -12,6 +12,7 @@ from classifier.errors import FiguraError
 from classifier.files.flattening import FlatTable
 from classifier.files.records import Dataset, Record
 from classifier.tasks import TASKS
+from classifier.translation import tr
 
 MOST_ROWS = 1_048_575
 LONGEST_CELL = 32_767
@@ -24,8 +25,12 @@ def write(records: Iterable[Record], out: BinaryIO, dataset: Dataset) -> list[st
         table = FlatTable(records, TASKS[dataset.task], spool)
         if table.length > MOST_ROWS:
             raise FiguraError(
-                f"A sheet holds {MOST_ROWS:,} items, and there are {table.length:,}. "
-                "Export a selection, or choose CSV."
+                tr(
+                    "A sheet holds {limit:,} items, and there are {length:,}. Export a selection,"
+                    " or choose CSV.",
+                    limit=MOST_ROWS,
+                    length=table.length,
+                )
             )
         rows = chain.from_iterable(table.batches())
         notes = write_sheet("Items", table.header, rows, table.length, out, wide_column=1)
@@ -53,7 +58,11 @@ def write_sheet(
             sheet.set_row(0, None, book.add_format({"bold": True}))
             sheet.autofilter(0, 0, length, len(header) - 1)
             cut = _fill(sheet, chain([header], rows))
-    note = f"Cells over Excel's {LONGEST_CELL:,} characters were cut short ({cut:,} in all)."
+    note = tr(
+        "Cells over Excel's {limit:,} characters were cut short ({cut:,} in all).",
+        limit=LONGEST_CELL,
+        cut=cut,
+    )
     return [note] if cut else []
 
 

@@ -16,6 +16,7 @@ from classifier.metaphors.counts.lines import numbered_lines
 from classifier.metaphors.counts.tally import Counted, TableReport, UnreadableFileError, write_table
 from classifier.metaphors.wordnet.lexicon import load_lexicon
 from classifier.progress import Progress, silent
+from classifier.translation import tr
 
 STRAY_LINES = 10
 """Headings, totals and the like that a file may have before its first bigram."""
@@ -52,11 +53,17 @@ def _bigrams(file: Path) -> Iterator[tuple[list[str], int]]:
         elif not line or (found and len(words) < 2 and count is not None):
             continue  # A token that is white space leaves fewer than two words.
         elif found or (len(words) == 2 and figures[:1].isdecimal()):
-            raise _not_a_bigram(f"Line {number} (“{line[:60]}”) is not a bigram with its count.")
+            raise _not_a_bigram(
+                tr(
+                    "Line {number} (“{line}”) is not a bigram with its count.",
+                    number=number,
+                    line=line[:60],
+                )
+            )
         elif number > STRAY_LINES:
             break
     if not found:
-        raise _not_a_bigram("It does not begin with bigrams.")
+        raise _not_a_bigram(tr("It does not begin with bigrams."))
 
 
 def _count(fields: list[str]) -> int | None:
@@ -75,6 +82,9 @@ def _count(fields: list[str]) -> int | None:
 
 def _not_a_bigram(what: str) -> UnreadableFileError:
     return UnreadableFileError(
-        f"{what} Each line needs two words, a tab and a whole number, "
-        "or the columns of a Google Books 2-gram file."
+        tr(
+            "{what} Each line needs two words, a tab and a whole number, or the columns of a Google"
+            " Books 2-gram file.",
+            what=what,
+        )
     )

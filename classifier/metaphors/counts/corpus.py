@@ -19,6 +19,7 @@ from classifier.metaphors.relations import Role, relations_in
 from classifier.metaphors.screen import MAX_CHARACTERS, objection
 from classifier.metaphors.wordnet.lexicon import load_lexicon
 from classifier.progress import Progress, silent
+from classifier.translation import tr
 
 PARSED_SUFFIXES = frozenset({".conllu", ".cupt"})
 
@@ -50,7 +51,7 @@ def _english_passages(file: Path) -> Iterator[str]:
                 found = True
                 yield passage
     if not found:
-        raise UnreadableFileError("It holds no English text.")
+        raise UnreadableFileError(tr("It holds no English text."))
 
 
 def _texts(file: Path) -> Iterator[str]:

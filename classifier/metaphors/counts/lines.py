@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from classifier.metaphors.counts.tally import UnreadableFileError
+from classifier.translation import tr
 
 LONGEST_LINE = 1_000_000
 
@@ -23,13 +24,18 @@ def numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
                 number += 1
                 if len(line) == LONGEST_LINE or "\0" in line:
                     raise UnreadableFileError(
-                        f"Line {number} is not a line of UTF-8 text. "
-                        "Give a plain, gz or zip file of UTF-8 text."
+                        tr(
+                            "Line {number} is not a line of UTF-8 text. Give a plain, gz or zip"
+                            " file of UTF-8 text.",
+                            number=number,
+                        )
                     )
                 yield number, line.strip()
     except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
-        raise UnreadableFileError(f"It could not be read ({cause}). Get another copy.") from error
+        raise UnreadableFileError(
+            tr("It could not be read ({cause}). Get another copy.", cause=cause)
+        ) from error
 
 
 def _members(file: Path) -> Iterator[IO[bytes] | gzip.GzipFile]:

@@ -17,6 +17,7 @@ from classifier.errors import FiguraError
 from classifier.metaphors.counts.table import COUNT, NOUN, SCHEMA
 from classifier.metaphors.relations import Role
 from classifier.progress import Progress
+from classifier.translation import tr
 
 PAIRS_IN_MEMORY = 50_000
 
@@ -57,18 +58,25 @@ def write_table(
         with TemporaryDirectory(dir=destination.parent, prefix=".counting-") as scratch:
             with closing(sqlite3.connect(Path(scratch, "tally"))) as tally:
                 unreadable = tuple(_count_files(tally, files, read, progress))
-                progress("Writing the table", len(files), len(files))
+                progress(tr("Writing the table"), len(files), len(files))
                 pairs = _store(tally, Path(scratch, "table"))
             if not pairs:
                 causes = "".join(f" {left.file.name}: {left.why}" for left in unreadable)
                 raise FiguraError(
-                    "The files hold no English verb or adjective with a noun, "
-                    f"so no table was written.{causes}"
+                    tr(
+                        "The files hold no English verb or adjective with a noun, so no table was"
+                        " written.{causes}",
+                        causes=causes,
+                    )
                 )
             Path(scratch, "table").replace(destination)
     except (OSError, sqlite3.OperationalError) as error:
         raise FiguraError(
-            f"Could not write {destination}: {error}. Choose another place, or make room there."
+            tr(
+                "Could not write {destination}: {error}. Choose another place, or make room there.",
+                destination=destination,
+                error=error,
+            )
         ) from error
     return TableReport(pairs, unreadable)
 
@@ -91,12 +99,12 @@ def _count_files(
         ON CONFLICT (word, role, guessed, noun) DO UPDATE SET count = count + excluded.count
     """
     for done, file in enumerate(files):
-        progress(f"Counting {file.name}", done, len(files))
+        progress(tr("Counting {name}", name=file.name), done, len(files))
         try:
             with tally:
                 for sums in _sums(read(file)):
                     tally.executemany(add, ((*pair, count) for pair, count in sums.items()))
-                    progress(f"Counting {file.name}", done, len(files))
+                    progress(tr("Counting {name}", name=file.name), done, len(files))
         except UnreadableFileError as error:
             yield Unreadable(file, str(error))
 

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 
 from classifier.metaphors.counts.lines import numbered_lines
 from classifier.metaphors.counts.tally import UnreadableFileError
+from classifier.translation import tr
 
 LONGEST_SENTENCE = 2_000
 _USED_POS = frozenset({"ADJ", "AUX", "DET", "NOUN", "PRON", "PROPN", "VERB"})
@@ -59,14 +60,22 @@ def _sentence(lines: Iterator[tuple[int, str]]) -> list[_Word]:
             continue
         if len(columns) < 8 or not all(columns[:8]) or not _is_place(columns[6]):
             raise UnreadableFileError(
-                f"Line {number} is not parsed CoNLL-U. It needs tabs between its columns, and a "
-                "HEAD in the seventh. Give unparsed text as a .txt file."
+                tr(
+                    "Line {number} is not parsed CoNLL-U. It needs tabs between its columns, and a"
+                    " HEAD in the seventh. Give unparsed text as a .txt file.",
+                    number=number,
+                )
             )
         place, form, _, pos, tag, _, head, label = columns[:8]
         if place != str(len(words) + 1) or not _is_place(place):
             raise UnreadableFileError(
-                f"Line {number} should be word {len(words) + 1} of at most {LONGEST_SENTENCE:,}. "
-                "Put an empty line after each sentence."
+                tr(
+                    "Line {number} should be word {place} of at most {limit:,}. Put an empty line"
+                    " after each sentence.",
+                    number=number,
+                    place=len(words) + 1,
+                    limit=LONGEST_SENTENCE,
+                )
             )
         words.append(_Word(number, int(place), form, pos, tag, int(head), label))
     _check_tree(words)
@@ -84,7 +93,10 @@ def _check_tree(words: list[_Word]) -> None:
         while at not in rooted:
             if at in path or at > len(words):
                 raise UnreadableFileError(
-                    f"The heads from line {word.line} do not lead to a root. Correct the sentence."
+                    tr(
+                        "The heads from line {line} do not lead to a root. Correct the sentence.",
+                        line=word.line,
+                    )
                 )
             path.add(at)
             at = words[at - 1].head

@@ -1,5 +1,7 @@
 // Building the page from nodes, so that users' text is only ever text.
 
+import { nameOf } from "../translation.js";
+
 export const byId = (id) => document.getElementById(id);
 
 export function element(tag, attributes = {}, ...children) {
@@ -12,7 +14,7 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
-export const chip = (label) => element("span", { class: "chip", "data-label": label }, label);
+export const chip = (label) => element("span", { class: "chip", "data-label": label }, nameOf(label));
 
 /** Offsets count code points, where JavaScript's strings count UTF-16 units. */
 export function spelled(text, spans) {

@@ -1,5 +1,6 @@
 // Marking an idiom: a set of words around a marker, with gaps allowed.
 
+import { tr } from "../translation.js";
 import { Sentence } from "./sentence.js";
 
 export class IdiomEditor {
@@ -25,7 +26,7 @@ export class IdiomEditor {
   }
 
   objection(label) {
-    return label === "idiom" && this.sentence.marks.size < 2 ? "Mark the idiom’s words first: it has two or more." : "";
+    return label === "idiom" && this.sentence.marks.size < 2 ? tr("Mark the idiom’s words first: it has two or more.") : "";
   }
 
   details(label) {

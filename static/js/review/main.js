@@ -1,5 +1,6 @@
 // The review page: what each key does.
 
+import { nameOf, tr } from "../translation.js";
 import { config, request } from "./api.js";
 import { Deck } from "./deck.js";
 import { byId, spelled } from "./elements.js";
@@ -61,7 +62,7 @@ function update() {
 function showProposal(hint = "") {
   const proposal = screen.editor?.proposal;
   byId("accept").disabled = !proposal;
-  byId("accept").lastElementChild.textContent = proposal ? `Accept ${proposal}` : "Accept";
+  byId("accept").lastElementChild.textContent = proposal ? tr("Accept {label}", { label: nameOf(proposal) }) : tr("Accept");
   byId("hint").textContent = hint;
 }
 
@@ -83,10 +84,10 @@ function decide(label, details = screen.editor?.details(label)) {
     // Nobody rules on answers that they were not shown.
     ...(card.answers ? {} : { ruling: false }),
   };
-  const words = said.words?.length ? ` “${spelled(card.text, said.words)}”` : "";
+  const words = said.words?.length ? " " + tr("“{text}”", { text: spelled(card.text, said.words) }) : "";
   const isPassing = label === "skip" && (card.answers || card.mine) && !said.note && !said.flagged;
   if (!isPassing) {
-    send(card, "decisions", { ...said, ...circumstances }, label + words);
+    send(card, "decisions", { ...said, ...circumstances }, nameOf(label) + words);
     card.earlier = [...(card.earlier ?? []), card.mine];
     card.mine = label === "skip" && card.mine ? card.mine : { ...said, label: label === "skip" ? "" : label };
   }
@@ -97,23 +98,23 @@ function decide(label, details = screen.editor?.details(label)) {
 }
 
 function answer(label) {
-  const objection = label ? screen.editor?.objection(label) : "There is nothing to accept. Choose a verdict by its number.";
+  const objection = label ? screen.editor?.objection(label) : tr("There is nothing to accept. Choose a verdict by its number.");
   if (objection) showProposal(objection);
   else decide(label);
 }
 
 function adopt(other) {
   // A file's `metaphor` has no age, so it is not something that a person can answer.
-  if (other.label === "metaphor") showProposal("Choose live or dead.");
+  if (other.label === "metaphor") showProposal(tr("Choose live or dead."));
   else decide(other.label, { words: other.words });
 }
 
 async function undo() {
   if (!deck.past.length) await deck.recall();
   const card = deck.past.at(-(deck.back || 1));
-  if (!card) return showProposal("There is nothing to undo.");
+  if (!card) return showProposal(tr("There is nothing to undo."));
   if (!card.wasPassed) {
-    send(card, "undo", {}, "an undo");
+    send(card, "undo", {}, tr("an undo"));
     card.mine = card.earlier?.pop() ?? null;
   }
   deck.reopen(card);
@@ -142,7 +143,7 @@ async function refill() {
   try {
     await deck.fetch();
   } catch (error) {
-    if (!deck.card) showProposal(error.status ? error.message : "The server is not answering.");
+    if (!deck.card) showProposal(error.status ? error.message : tr("The server is not answering."));
   }
   update();
 }

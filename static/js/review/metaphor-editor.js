@@ -1,5 +1,6 @@
 // Marking a sentence's figurative word, and the WordNet sense that it has there.
 
+import { nameOf, tr } from "../translation.js";
 import { request } from "./api.js";
 import { byId, element, spelled } from "./elements.js";
 import { Sentence } from "./sentence.js";
@@ -67,7 +68,7 @@ export class MetaphorEditor {
     try {
       const { results } = await request("GET", `items/${this.card.number}/senses?start=${spans[0][0]}&end=${spans.at(-1)[1]}`);
       if (asked === lookup) this.senses = results;
-      heading = results.length ? `“${word}” in WordNet` : `WordNet does not list “${word}”`;
+      heading = results.length ? tr("“{word}” in WordNet", { word }) : tr("WordNet does not list “{word}”", { word });
     } catch (error) {
       heading = error.status ? error.message : "";
     }
@@ -80,13 +81,13 @@ export class MetaphorEditor {
   #choose(key) {
     this.sense = key;
     const rows = this.senses.map((sense) => {
-      const tags = [sense.basic && "basic", sense.likely && "likely here"].filter(Boolean).join(", ");
+      const tags = [sense.basic && tr("basic"), sense.likely && tr("likely here")].filter(Boolean).join(", ");
       const button = element(
         "button",
         { class: "plain", "aria-pressed": sense.key === key, click: () => this.#choose(sense.key === key ? "" : sense.key) },
-        element("small", {}, `${sense.pos} `),
-        `${sense.gloss} `,
-        sense.example && element("small", {}, `“${sense.example}” `),
+        element("small", {}, `${nameOf(sense.pos)} `),
+        element("span", { lang: "en" }, `${sense.gloss} `),
+        sense.example && element("small", { lang: "en" }, `“${sense.example}” `),
         tags && element("b", {}, tags),
       );
       return element("li", {}, button);

@@ -1,5 +1,6 @@
 // Decisions on their way to the server. Each is in the browser's storage until it is acknowledged.
 
+import { tr } from "../translation.js";
 import { config, Refusal, request } from "./api.js";
 
 const LONGEST_WAIT = 8000;
@@ -64,7 +65,7 @@ export class Outbox {
     } catch (error) {
       if (!FINAL_STATUSES.includes(error.status)) {
         const isSignedOut = error.status === 401;
-        this.trouble = isSignedOut ? "You are signed out. Reload the page to sign in." : error instanceof Refusal ? error.message : "The server is not answering.";
+        this.trouble = isSignedOut ? tr("You are signed out. Reload the page to sign in.") : error instanceof Refusal ? error.message : tr("The server is not answering.");
         return false;
       }
       entry.refusal = error.message;
