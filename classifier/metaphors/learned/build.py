@@ -16,7 +16,10 @@ from classifier.metaphors.learned.mpnet import EPSILON, HEADS, WIDTH, Floats, re
 
 _RUNTIME = "com.microsoft"
 # Seven bits: on processors without VNNI, onnxruntime's sums of 8-bit products would overflow.
-_WEIGHT_STEPS = 63
+_WEIGHT_STEPS, _VALUE_STEPS = 63, 127
+_ZERO = np.array(128, np.uint8)
+_GELU_DEPTH = np.array(0.17, np.float32)
+"""GELU's values go no further below zero than this."""
 
 
 class _Graph:
@@ -28,6 +31,9 @@ class _Graph:
         self._base = read_base(self._layers)
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[TensorProto] = []
+        self._by_window = self._op("Concat", self._op("Shape", "ids"), np.array([-1]), axis=0)
+        piece_count = self._op("Unsqueeze", self._op("Size", "ids"), np.array([0]))
+        self._zeros = self._op("Expand", _ZERO, piece_count)
 
     def model(self) -> onnx.ModelProto:
         base = self._base
@@ -62,27 +68,34 @@ class _Graph:
         )
         state = self._add_and_norm(f"{layer}.mix_norm", state, self._linear(f"{layer}.mix", seen))
         wide = self._op("Gelu", self._linear(f"{layer}.up", state), domain=_RUNTIME)
-        return self._add_and_norm(f"{layer}.down_norm", state, self._linear(f"{layer}.down", wide))
+        narrow = self._linear(f"{layer}.down", wide, after_gelu=True)
+        return self._add_and_norm(f"{layer}.down_norm", state, narrow)
 
     def _add_and_norm(self, name: str, first: str, second: str) -> str:
         total = self._op("Add", first, second)
         return self._op("LayerNormalization", total, *self._base.parts[name], epsilon=EPSILON)
 
-    def _linear(self, name: str, vectors: str) -> str:
+    def _linear(self, name: str, vectors: str, *, after_gelu: bool = False) -> str:
         weight, bias = self._base.parts.pop(name)
         left, right = (self._trained[f"{name}.{side}"] for side in ("left", "right"))
         weight = (weight + left.astype(np.float32) @ right.astype(np.float32)).T
         steps = np.abs(weight).max(axis=0) / _WEIGHT_STEPS
         # Each piece is scaled by its own largest value. onnxruntime's own quantiser takes one
         # scale for a whole batch, which would make a verdict depend on the sentences around it.
-        largest = self._op("ReduceMax", self._op("Abs", vectors), axes=[-1])
-        step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
-        rounded = self._op("QuantizeLinear", self._op("Div", vectors, largest), step, zero)
+        rows = self._op("Flatten", vectors, axis=2)
+        if after_gelu:
+            largest = self._op("Add", self._op("ReduceMax", rows, axes=[1]), _GELU_DEPTH)
+        else:
+            largest = self._op("ReduceMax", self._op("Abs", rows), axes=[1])
+        step = np.array(1 / _VALUE_STEPS, np.float32)
+        row_steps = self._op("Squeeze", self._op("Mul", largest, step), np.array([1]))
+        rounded = self._op("QuantizeLinear", rows, row_steps, self._zeros, axis=0)
         whole = np.rint(weight / steps).astype(np.int8)
         product = self._op(
-            "MatMulIntegerToFloat", rounded, whole, step, steps, zero, domain=_RUNTIME
+            "MatMulIntegerToFloat", rounded, whole, step, steps, _ZERO, domain=_RUNTIME
         )
-        return self._op("Add", self._op("Mul", product, largest), bias)
+        product = self._op("Reshape", self._op("Mul", product, largest), self._by_window)
+        return self._op("Add", product, bias)
 
     def _op(self, kind: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
         names = [given if isinstance(given, str) else self._constant(given) for given in inputs]

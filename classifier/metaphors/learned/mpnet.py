@@ -73,5 +73,5 @@ def _distance_buckets() -> NDArray[np.int64]:
     ahead = np.arange(WINDOW) - np.arange(WINDOW)[:, None]
     distance = np.abs(ahead)
     far = 8 + (2 * np.log2(np.maximum(distance, 8) / 8)).astype(np.int64)
-    near = np.where(distance < 8, distance, far)
-    return np.where(ahead > 0, near + 16, near)
+    buckets: NDArray[np.int64] = np.where(distance < 8, distance, far) + 16 * (ahead > 0)
+    return buckets

@@ -18,7 +18,7 @@ from classifier.metaphors.learned.training.fitting import train
 from classifier.metaphors.learned.training.report import report
 from classifier.metaphors.wordnet.lexicon import load_lexicon
 
-LAYERS, EPOCHS = 7, 3
+LAYERS, EPOCHS = 6, 2.5
 
 
 def show_progress(step: str, done: int, total: int) -> None:

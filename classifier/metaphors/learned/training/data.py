@@ -18,7 +18,7 @@ from classifier.text import Span, word_spans
 HELD_OUT_ONE_IN = 8
 CONTEXT_WORDS = 9
 """Kept on each side of a lone target. The rest of a long sentence costs more than it teaches."""
-LIVE_FROM, NOVELTY_SLOPE = 0.35, 8
+LIVE_FROM, NOVELTY_SLOPE = 0.31, 8
 """A crowd score becomes a logit, which is 0 where `live` begins."""
 
 _VUA_WEIGHTS = {"VERB": 1.3, "NOUN": 1.0, "ADJ": 1.0, "ADV": 0.6, "PROPN": 0.3}
@@ -60,7 +60,7 @@ def read_lessons(folder: Path) -> list[Lesson]:
         *_vua(folder),
         *_lcc(folder),
         *_trofi(folder),
-        *_phrases(folder, "tsvetkov-adjective-noun", 1, random),
+        *_phrases(folder, "tsvetkov-adjective-noun", 1.3, random),
         *_phrases(folder, "gutierrez-adjective-noun", 0.25, random),
         *_a_is_b(folder, random),
         *_written(random),
@@ -150,7 +150,7 @@ def _written(random: Random) -> Iterator[Lesson]:
     for sentence in written_sentences():
         text = sentence.text.removesuffix(".") if random.random() < 0.3 else sentence.text
         marks = tuple(_mark(span, label, 2.5) for span, label in sentence.labels.items())
-        yield Lesson(f"written {sentence.kind}", text, marks, sentence.group, 1, True)
+        yield Lesson(f"written {sentence.kind}", text, marks, sentence.group, 1.2, True)
 
 
 def _mark(span: Span, label: str, weight: float) -> Mark:

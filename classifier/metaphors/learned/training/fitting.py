@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from classifier.metaphors.learned.reader import METAPHOR, NOVELTY, SALIENCE
 from classifier.metaphors.learned.training.batches import ROWS, Prepared, batches, schedule
 from classifier.metaphors.learned.training.data import Mark
 from classifier.metaphors.learned.training.network import Network
@@ -19,6 +20,8 @@ LEARNING_RATE, WARM_UP_STEPS = 7e-4, 50
 SALIENCE_WEIGHT, CROWD_WEIGHT, LIVE_WEIGHT = 0.4, 0.8, 1.0
 DOUBT = 0.01
 """No label is taken as certain, which keeps the logits within reach of a project's training."""
+LEANING = 0.4
+"""Toward metaphor. Most taught words are literal, and held-out F is best with this much."""
 
 
 def train(
@@ -41,7 +44,9 @@ def train(
         optimiser.step()
         optimiser.zero_grad()
         pace.step()
-    return network.trained()
+    trained = network.trained()
+    trained["output.bias"][METAPHOR] += LEANING
+    return trained
 
 
 def _loss(logits: Tensor, marks: Sequence[Mark]) -> Tensor:
@@ -57,10 +62,12 @@ def _loss(logits: Tensor, marks: Sequence[Mark]) -> Tensor:
         )
         return losses * ~truth.isnan()
 
-    distance = functional.huber_loss(logits[:, 2], crowd.nan_to_num(), reduction="none", delta=2)
+    distance = functional.huber_loss(
+        logits[:, NOVELTY], crowd.nan_to_num(), reduction="none", delta=2
+    )
     total = (
-        weight * (entropy(0, metaphor) + SALIENCE_WEIGHT * entropy(1, salient))
-        + LIVE_WEIGHT * entropy(2, live)
+        weight * (entropy(METAPHOR, metaphor) + SALIENCE_WEIGHT * entropy(SALIENCE, salient))
+        + LIVE_WEIGHT * entropy(NOVELTY, live)
         + CROWD_WEIGHT * distance * ~crowd.isnan()
     )
     return total.sum() / 100

@@ -48,6 +48,20 @@ def test_a_sentence_gets_a_label_and_its_figurative_word(method, text, label, wo
     assert (said.label, spelled(text, said.words)) == (label, word)
 
 
+@pytest.mark.parametrize(
+    ("figurative", "literal"),
+    [
+        ("He is a Gandhi.", "He is Gandhi."),
+        ("He is a king among men.", "He is a king."),
+        ("The customer is king.", "The customer is a scientist."),
+        ("He is the child of evil.", "He is the child of a banker."),
+    ],
+)
+def test_it_tells_apart_the_pairs_that_the_paper_could_not(method, figurative, literal):
+    first, second = method.predict([Item(figurative), Item(literal)])
+    assert first.score > 0.5 > second.score
+
+
 def test_with_a_target_the_verdict_is_on_that_word(method):
     text = "The farmer planted good ideas in their minds."
     verb, noun = method.predict([about(text, "planted"), about(text, "farmer")])
