@@ -79,7 +79,7 @@ def matched_words(text: str, phrases: list[Phrase]) -> Words:
 
 
 @dataclass(frozen=True)
-class Event:
+class ItemEvent:
     version: int
     text: str
     said: Opinion
@@ -93,7 +93,7 @@ class Event:
 @dataclass(frozen=True)
 class Story:
     item: Listed
-    history: list[Event]
+    history: list[ItemEvent]
     earlier_texts: list[str]
 
 
@@ -106,7 +106,7 @@ def story_of(project: Project, number: int) -> Story:
     names, log = member_names(project), load_history(case.id)
     undone = {row.undoes for _, row in log}
     history = [
-        Event(
+        ItemEvent(
             version,
             earlier.get(version, case.text),
             Opinion.of(row, names),
