@@ -24,7 +24,7 @@ class Import(models.Model):
         return self.name
 
 
-class RowIdField(models.BigIntegerField):  # type: ignore[type-arg]
+class RowIdField(models.BigIntegerField):
     """SQLite stores rows under a key declared `integer`. Any other costs a second look-up."""
 
     def db_type(self, connection: BaseDatabaseWrapper) -> str:
