@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, product, zip_longest
 from pathlib import Path
 
 from classifier.dictionary import tei
@@ -89,10 +89,11 @@ def _articles(path: Path, language: str, encoding: str) -> Iterator[Article]:
         head = list(islice(lines, 20))
         if "".join(head).lstrip().startswith("<"):
             raise FiguraError("The file looks like XML. If it is TEI, end its name with .xml.")
-        lines = chain(head, lines)
-        headed = [mark for mark in SEPARATORS if _headword_column(_header(head, mark)) is not None]
-        if headed:
-            yield from _table(lines, headed[0], _header(head, headed[0]))
+        start, separator, header = _find_header(head)
+        # Blanked rather than dropped, so that an error names the file's own line.
+        lines = chain(["\n"] * start, head[start:], lines)
+        if header:
+            yield from _table(lines, separator, header)
         elif suffix == ".csv":
             # With no header, idioms are in the first column. A comma in one is followed by a space.
             text = "".join(head).replace(", ", "")
@@ -102,9 +103,16 @@ def _articles(path: Path, language: str, encoding: str) -> Iterator[Article]:
             yield from (Article(line) for line in listed if line and not line.startswith("#"))
 
 
-def _header(head: list[str], separator: str) -> list[str]:
-    first = next((line for line in head if line.strip()), "")
-    return [name.strip().strip('"').lower() for name in first.split(separator)]
+def _find_header(head: list[str]) -> tuple[int, str, list[str]]:
+    """Its line, separator and names. A title may come first, but not above a single column."""
+    for (start, line), separator in product(enumerate(head), SEPARATORS):
+        names = [name.strip().strip('"').lower() for name in line.split(separator)]
+        may_be_header = len(names) > 1 or not "".join(head[:start]).strip()
+        if may_be_header and _headword_column(names) is not None:
+            widest = max(SEPARATORS, key=line.count)
+            if len(names) > 1 or separator == widest:
+                return start, separator, names
+    return 0, "", []
 
 
 def _headword_column(header: list[str]) -> int | None:

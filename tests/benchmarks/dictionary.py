@@ -150,6 +150,14 @@ def pages():
     found, seconds = listing.candidates(project), time.process_time() - began
     print(f"{len(cases):,} snippets grouped as {found.count():,} candidates in {seconds:.0f} CPU s")
     top = found[0]
+    for entry, state in (found[1], "loading the method"), (top, "with it loaded"):
+        (first, second, *_), waiting = groups.group_of(team.rui.member, entry), entry.waiting - 1
+        groups.decide_group(team.rui.member, entry, "idiom", [groups.Marking(first.number)])
+        began = time.process_time()
+        work()
+        seconds = time.process_time() - began
+        assert team.rui.get(f"items/{second.number}/card")["suggestion"]["evidence"]
+        print(f"  feedback to {waiting:,} lines, {state}: {seconds:.1f} CPU s")
     groups.decide_group(team.rui.member, top, "idiom")
     regroup(project)
     for path in "candidates", f"candidates/{top.pk}", f"entries/{top.pk}", "dictionary":

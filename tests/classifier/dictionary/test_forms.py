@@ -47,7 +47,7 @@ def test_entries_sort_by_the_polish_alphabet_word_by_word():
         "źle się",
         "żaba w",
     ]
-    assert sorted(reversed(ordered), key=lambda form: sort_key(form, "pl")) == ordered
+    assert sorted(set(ordered), key=lambda form: sort_key(form, "pl")) == ordered
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,7 @@ def test_entries_sort_by_the_polish_alphabet_word_by_word():
     [
         ("a.txt", "# notes\r\nkość niezgody\r\npies\r\n".encode("utf-16")),
         ("a.csv", "id;hasło\n1;kość niezgody\n".encode("utf-8-sig")),
+        ("a.csv", "My own list\n\nnr,headword\n1,kość niezgody\n".encode()),
         ("a.csv", "kość niezgody,spór\n".encode()),
     ],
 )
