@@ -9,15 +9,18 @@ from tests.security.rules import ADMIN, ANYONE, RULES, SIGNED_IN
 from tests.security.world import PEOPLE, Things, Visitor, keep_files, routes
 
 METHODS = "get", "post", "put", "patch", "delete"
-# For routes that would refuse an empty request before they looked at its ids.
-BODIES = {
-    "api:senses": {"start": 0, "end": 2},
-    "api:entry": {"version": 1},
-    "api:group": {"label": "none"},
-    "api:boundary": {"number": 2},
-    "api:merge": {"version": 1, "other": 1},
-    "reshape-entry": {"version": 1},
-}
+
+
+def body_for(route, ours):
+    """Some routes would refuse an empty request before they looked at its ids."""
+    return {
+        "api:senses": {"start": 0, "end": 2},
+        "api:entry": {"version": 1},
+        "api:group": {"label": "none"},
+        "api:boundary": {"number": 2},
+        "api:merge": {"version": 1, "other": ours.entry},
+        "reshape-entry": {"version": 1},
+    }.get(route)
 
 
 @pytest.fixture
@@ -55,7 +58,7 @@ def test_every_route_admits_only_whom_its_rule_names(ours, tmp_path):
             least = RULES[route].least.get(method)
             for rank, visitor in visitors.items():
                 reply = visitor.tries(
-                    method, ours.url(route, parameters, visitor.name), BODIES.get(route)
+                    method, ours.url(route, parameters, visitor.name), body_for(route, ours)
                 )
                 hides = "project_id" in parameters and (rank == SIGNED_IN or is_restoring)
                 if not is_as_ruled(reply, rank, least, method, hides):
@@ -85,7 +88,7 @@ def test_no_route_reaches_another_projects_things(ours):
                     project = theirs.project if what == "project" else ours.project
                     url = theirs.url(route, parameters, visitor.name, project)
                     if (
-                        status := visitor.tries(method, url, BODIES.get(route)).status
+                        status := visitor.tries(method, url, body_for(route, ours)).status
                     ) not in expected:
                         wrong.append(f"{method} {route}, their {what}, {visitor.name}: {status}")
     assert wrong == []
