@@ -48,11 +48,13 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     reason = exception.args[0] if exception.args else None
+    # Django's own reason names a model, and is never translated.
+    is_ours = isinstance(reason, str) and not reason.endswith("matches the given query.")
     return _refusal(
         request,
         404,
         tr("Not found"),
-        reason if isinstance(reason, str) else tr("There is nothing at this address."),
+        str(reason) if is_ours else tr("There is nothing at this address."),
     )
 
 
