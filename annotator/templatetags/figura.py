@@ -97,17 +97,17 @@ def _content(cell: Cell, browse_url: str) -> str:
 
 
 @register.simple_tag
-def navigation(member: Member, current: str) -> list[tuple[str, str, bool]]:
-    """The pages of the project that this member may open: address, name, and whether it is open."""
+def navigation(member: Member, current: str) -> list[tuple[str, str, bool, bool]]:
+    """The pages that this member may open: address, name, whether it is open, and for admins."""
     home = reverse("dashboard", args=[member.project_id])
     return [
-        (home + path, tr(name), name.lower() == current)
+        (home + path, tr(name), name.lower() == current, role == Role.ADMIN)
         for name, path, role in (
             (translatable("Review"), "review", Role.ANNOTATOR),
-            *(_DICTIONARY_LINKS if member.project.task is IDIOMS else ()),
-            (translatable("Dashboard"), "", Role.ANNOTATOR),
-            (translatable("Browse"), "browse", Role.REVIEWER),
             (translatable("Disputes"), "review?state=disputed", Role.REVIEWER),
+            *(_DICTIONARY_LINKS if member.project.task is IDIOMS else ()),
+            (translatable("Browse"), "browse", Role.REVIEWER),
+            (translatable("Dashboard"), "", Role.ANNOTATOR),
             (translatable("Try"), "try", Role.REVIEWER),
             (translatable("Data"), "data", Role.ADMIN),
             (translatable("Methods"), "methods", Role.ADMIN),
