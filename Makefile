@@ -24,7 +24,7 @@ messages: $(INSTALLED)
 
 # `make bench ONLY=app` runs one. `PEERS=1` adds doccano and Label Studio.
 # docs/benchmarks.md lists the other variables.
-ONLY ?= app file_formats metaphor_methods idiom_methods idiom_accuracy corpus_index dictionary crashes workers
+ONLY ?= app file_formats metaphor_methods metaphor_accuracy idiom_methods idiom_accuracy corpus_index dictionary crashes workers
 
 bench: $(INSTALLED)
 	$(BIN)/figura fetch

@@ -15,6 +15,13 @@ Parameters = Mapping[str, Any]
 """JSON values: thresholds, or the weights that a method learned from a project."""
 
 
+def threshold_in(parameters: Parameters, default: float) -> float:
+    value = parameters.get("threshold", default)
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= 1:
+        raise FiguraError(tr("A threshold is above 0 and at most 1."))
+    return float(value)
+
+
 @dataclass(frozen=True)
 class Setup:
     """What a project or a command gives a method. Each method takes what it can use."""
@@ -71,8 +78,7 @@ class Registration:
     def check_threshold(self, threshold: float) -> None:
         if not self.has_threshold:
             raise FiguraError(tr("The method “{name}” has no threshold to set.", name=self.name))
-        if not 0 < threshold <= 1:
-            raise FiguraError(tr("A threshold is above 0 and at most 1."))
+        threshold_in({}, threshold)
 
     def load(self, setup: Setup) -> Method:
         if self.needs_corpus and not setup.corpora:
@@ -86,7 +92,11 @@ class Registration:
 # Best first within each task: the first that is available is the default.
 REGISTRY = (
     Registration(
-        "metaphors", "learned", "classifier.metaphors.learned.method:LearnedMethod", learns=True
+        "metaphors",
+        "learned",
+        "classifier.metaphors.learned.method:LearnedMethod",
+        learns=True,
+        has_threshold=True,
     ),
     Registration(
         "metaphors",

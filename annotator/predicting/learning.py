@@ -77,9 +77,11 @@ def learn(job: Job, progress: Progress) -> Outcome:
     unseen = [case for case in cases if method not in case.guesses]
     late = dict(zip((case.id for case in unseen), held_out_predictions(run, unseen), strict=True))
     current = [late.get(case.id) or case.guesses[method].prediction for case in cases]
-    trial = try_learning(
-        project.task, cast(Learner, shipped_method(run)), examples, current, progress
-    )
+    learner = cast(Learner, shipped_method(run))
+    if find_method(project.task, method).learns and "threshold" in run.parameters:
+        # Retraining keeps a threshold that an admin has set.
+        learner = learner.with_parameters({"threshold": run.parameters["threshold"]})
+    trial = try_learning(project.task, learner, examples, current, progress)
 
     if "outcome" in job.arguments:
         # An earlier attempt recorded its training, and died while it stored the predictions.

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from typing import Self
 
-from classifier.errors import FiguraError
 from classifier.items import Example, Item, Prediction, Reason
 from classifier.metaphors.counts.table import load_table
 from classifier.metaphors.heuristics import weigh
@@ -14,7 +13,7 @@ from classifier.metaphors.parsing import parse, parser_version
 from classifier.metaphors.relations import relations_in
 from classifier.metaphors.screen import objection
 from classifier.metaphors.wordnet.lexicon import load_lexicon
-from classifier.methods import Parameters, Setup
+from classifier.methods import Parameters, Setup, threshold_in
 from classifier.resources.catalogue import WORDNET
 from classifier.text import Span, words_within
 
@@ -26,7 +25,7 @@ Evidence = tuple[Reason, ...]
 
 class PaperMethod:
     def __init__(self, setup: Setup) -> None:
-        self._threshold = _threshold(setup.parameters)
+        self._threshold = threshold_in(setup.parameters, DEFAULT_THRESHOLD)
         self._lexicon = load_lexicon()
         self._table = load_table(setup.counts)
         self._remembered: OrderedDict[str, Evidence] = OrderedDict()
@@ -59,7 +58,7 @@ class PaperMethod:
 
     def with_parameters(self, parameters: Parameters) -> Self:
         other = copy(self)
-        other._threshold = _threshold(parameters)
+        other._threshold = threshold_in(parameters, DEFAULT_THRESHOLD)
         return other
 
     def _evidence(self, texts: Sequence[str]) -> dict[str, Evidence]:
@@ -120,10 +119,3 @@ def _concerns(reason: Reason, focus: Span) -> bool:
     return not reason.words or any(
         start < focus[1] and focus[0] < end for start, end in reason.words
     )
-
-
-def _threshold(parameters: Parameters) -> float:
-    value = parameters.get("threshold", DEFAULT_THRESHOLD)
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= 1:
-        raise FiguraError(f"The threshold T must be a number above 0 and at most 1, not {value!r}.")
-    return float(value)

@@ -149,7 +149,9 @@ def test_pace_and_time_left_come_from_the_time_that_decisions_took(metaphors):
 def test_the_curve_foretells_what_applying_a_threshold_does(metaphors):
     metaphors.ada.upload((files("annotator.demo") / "metaphors.jsonl").read_bytes())
     work("predict")
-    for curve in metaphors.ada.get("report")["curves"]:
+    curves = metaphors.ada.get("report")["curves"]
+    assert [curve["method"] for curve in curves] == ["learned", "paper"]
+    for curve in curves:
         threshold, *foretold = curve["points"][len(curve["points"]) // 4]
         metaphors.ada.post("runs", method=curve["method"], threshold=threshold)
         work("predict")
@@ -157,4 +159,3 @@ def test_the_curve_foretells_what_applying_a_threshold_does(metaphors):
             curve["view"]["key"]
         ]
         assert [score["precision"], score["recall"], score["f"]] == pytest.approx(foretold)
-    assert curve["method"] == "paper"

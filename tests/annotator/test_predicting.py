@@ -73,6 +73,7 @@ def test_learned_retrains_by_itself_and_never_on_the_audit_sample(site, task, re
         elif row.get("label") == "idiom" and len(row["words"]) > 2:
             row |= {"label": "none", "words": []}
     team.ada.upload(rows)
+    team.ada.post("runs", method="learned", threshold=0.45)
     work("predict")
     retrain_where_due()
     work()
@@ -80,7 +81,7 @@ def test_learned_retrains_by_itself_and_never_on_the_audit_sample(site, task, re
         Run.objects.get(method="learned", current=True),
         team.ada.get("report")["trainings"],
     )
-    assert training["accepted"]
+    assert (training["accepted"], run.threshold) == (True, 0.45)
     assert run.taught == team.rui.found(state="gold", audit="no")
     assert set(Prediction.objects.filter(method="learned").values_list("run", flat=True)) == {
         run.pk

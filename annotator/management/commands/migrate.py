@@ -1,6 +1,7 @@
 import sys
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandError
 from django.core.management.commands import migrate
 from django.db import connection
@@ -16,6 +17,7 @@ class Command(migrate.Command):
     help = ""
 
     def handle(self, *args: Any, **options: Any) -> None:
+        settings.FIGURA_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
         changes_tables = not (options["plan"] or options["check_unapplied"])
         if changes_tables and connection.vendor == "sqlite" and has_tables():
             try:

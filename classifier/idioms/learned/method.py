@@ -19,7 +19,7 @@ from classifier.idioms.learned.ranking import Weights, added, learn, probabiliti
 from classifier.idioms.learned.words import DATA
 from classifier.idioms.paper import NO_MARKER
 from classifier.items import Example, Item, Prediction
-from classifier.methods import Parameters, Setup
+from classifier.methods import Parameters, Setup, threshold_in
 
 WEIGHTS = DATA / "weights.json"
 THRESHOLD = 0.35
@@ -102,9 +102,8 @@ def _data_digest(language: str) -> str:
 
 
 def _checked(parameters: Parameters) -> Parameters:
-    threshold, weights, idioms = (parameters[key] for key in ("threshold", "weights", "idioms"))
-    if not (_is_number(threshold) and 0 <= threshold <= 1):
-        raise FiguraError("The threshold of “learned” must be a number from 0 to 1.")
+    threshold_in(parameters, THRESHOLD)
+    weights, idioms = parameters["weights"], parameters["idioms"]
     if not (
         isinstance(weights, Mapping)
         and all(map(_is_number, weights.values()))

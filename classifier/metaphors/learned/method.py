@@ -9,11 +9,17 @@ from classifier.metaphors.learned.adaptation import Adaptation, adapt
 from classifier.metaphors.learned.evidence import explain
 from classifier.metaphors.learned.files import TUNED_ENCODER
 from classifier.metaphors.learned.reader import Reader, Reading, load_reader
-from classifier.metaphors.learned.verdict import candidates, deciding_output, judge, probability
+from classifier.metaphors.learned.verdict import (
+    DEFAULT_THRESHOLD,
+    candidates,
+    deciding_output,
+    judge,
+    probability,
+)
 from classifier.metaphors.parsing import parser_version
 from classifier.metaphors.screen import objection
 from classifier.metaphors.wordnet.lexicon import load_lexicon
-from classifier.methods import Parameters, Setup
+from classifier.methods import Parameters, Setup, threshold_in
 from classifier.resources.catalogue import COUNTS, WORDNET
 
 
@@ -24,10 +30,11 @@ class LearnedMethod:
         self._reader = reader or load_reader()
         self._lexicon = load_lexicon()
         self._adaptation = Adaptation.from_parameters(setup.parameters, self._reader.feature_count)
+        self._threshold = threshold_in(setup.parameters, DEFAULT_THRESHOLD)
 
     @property
     def parameters(self) -> Parameters:
-        return self._adaptation.as_parameters()
+        return {"threshold": self._threshold, **self._adaptation.as_parameters()}
 
     @property
     def resources(self) -> Mapping[str, str]:
@@ -52,11 +59,13 @@ class LearnedMethod:
         usable = [example for example in examples if not objection(example.item.text)]
         readings = self._reader.read(example.item.text for example in usable)
         taught = [(example, readings[example.item.text]) for example in usable]
-        return adapt(taught, self._reader.feature_count).as_parameters()
+        learned = adapt(taught, self._reader.feature_count).as_parameters()
+        return {"threshold": self._threshold, **learned}
 
     def with_parameters(self, parameters: Parameters) -> Self:
         other = copy(self)
         other._adaptation = Adaptation.from_parameters(parameters, self._reader.feature_count)
+        other._threshold = threshold_in(parameters, DEFAULT_THRESHOLD)
         return other
 
     def _prediction(self, item: Item, reading: Reading) -> Prediction:
@@ -64,7 +73,7 @@ class LearnedMethod:
         if not places:
             return Prediction.abstention("The target is not a word.")
         logits = self._adaptation.logits(reading)
-        verdict = judge(logits, places, deciding_output(item.focus))
+        verdict = judge(logits, places, deciding_output(item.focus), self._threshold)
         words = () if verdict.label == "literal" else (reading.words[verdict.place].span,)
         evidence = explain(item, reading, probability(logits), verdict, self._lexicon)
         return Prediction(verdict.label, verdict.score, words, evidence, verdict.novelty)

@@ -10,6 +10,8 @@ from classifier.text import Span
 
 Numbers = NDArray[np.float64]
 
+DEFAULT_THRESHOLD = 0.5
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
@@ -19,10 +21,13 @@ class Verdict:
     """The place of the word most likely to be figurative, which gives the score."""
     score: float
     novelty: float
+    threshold: float
 
     @property
     def label(self) -> str:
-        return "literal" if self.score < 0.5 else "live" if self.novelty >= 0.5 else "dead"
+        return (
+            "literal" if self.score < self.threshold else "live" if self.novelty >= 0.5 else "dead"
+        )
 
 
 def probability(logits: NDArray[np.floating]) -> Numbers:
@@ -45,14 +50,23 @@ def deciding_output(focus: Span | None) -> int:
     return METAPHOR if focus else SALIENCE
 
 
-def judge(logits: NDArray[np.floating], places: list[int], output: int) -> Verdict:
+def judge(
+    logits: NDArray[np.floating],
+    places: list[int],
+    output: int,
+    threshold: float = DEFAULT_THRESHOLD,
+) -> Verdict:
     """Of several figurative words, the one most likely to be a live metaphor is marked."""
     chances = probability(logits[places])
     metaphor, novelty = chances[:, output], chances[:, NOVELTY]
     strongest = int(metaphor.argmax())
-    is_figurative = metaphor >= 0.5
+    is_figurative = metaphor >= threshold
     is_live = is_figurative & (novelty >= 0.5)
     marked = int((is_live * metaphor * novelty).argmax()) if is_live.any() else strongest
     return Verdict(
-        places[marked], places[strongest], float(metaphor[strongest]), float(novelty[marked])
+        places[marked],
+        places[strongest],
+        round(float(metaphor[strongest]), 6),
+        round(float(novelty[marked]), 6),
+        threshold,
     )

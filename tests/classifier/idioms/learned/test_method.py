@@ -205,7 +205,7 @@ def test_readings_are_reused_up_to_a_bound():
     [{"threshold": 2}, {"threshold": "high"}, {"weights": {"known": None}}, {"idioms": "abc"}],
 )
 def test_bad_parameters_are_refused(parameters):
-    with pytest.raises(FiguraError, match="learned"):
+    with pytest.raises(FiguraError, match=r"A threshold is above 0|are damaged"):
         LearnedMethod(Setup("pl", parameters))
 
 

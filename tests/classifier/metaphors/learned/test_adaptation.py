@@ -96,12 +96,12 @@ def test_unusable_examples_teach_nothing(shipped):
         Example(Item("Prices fell."), Answer("unusable")),
         Example(Item("Prices fell.", (11, 12)), Answer("dead")),
     ]
-    assert shipped.fit(examples) == shipped.fit([]) == shipped.parameters == {}
+    assert shipped.fit(examples) == shipped.fit([]) == shipped.parameters == {"threshold": 0.5}
 
 
 def test_what_another_release_learned_is_set_aside(shipped):
     learned = taught(shipped, trends(SUBJECTS), "literal").parameters
-    assert shipped.with_parameters({**learned, "model": "older"}).parameters == {}
+    assert shipped.with_parameters({**learned, "model": "older"}).parameters == shipped.parameters
 
 
 @pytest.mark.parametrize("weights", [None, "x", [1, 2], {}, [[float("nan")] * 3] * 129])
