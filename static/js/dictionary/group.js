@@ -1,6 +1,7 @@
 // Reviewing a candidate's lines together: leave some out, mend the boundary once, give one verdict.
 
 import { Refusal, config, request } from "../review/api.js";
+import { isPlain } from "../shortcut.js";
 import { Line } from "./line.js";
 
 const [list, whole, told, accept] = ["lines", "whole", "told", "accept"].map((id) => document.getElementById(id));
@@ -111,7 +112,7 @@ const commands = {
 
 document.addEventListener("keydown", (event) => {
   const isButtonPress = event.key === " " && event.target.matches("button");
-  if (!Object.hasOwn(commands, event.key) || event.ctrlKey || event.metaKey || event.altKey || isButtonPress) return;
+  if (!Object.hasOwn(commands, event.key) || !isPlain(event) || isButtonPress) return;
   event.preventDefault();
   commands[event.key](event.shiftKey);
   draw();

@@ -1,5 +1,7 @@
 // The keys of the dictionary's pages. An element names its key, or is a stop for the arrows.
 
+import { hasAlt, isPlain } from "../shortcut.js";
+
 const isTyping = (target) => target.matches("textarea, select, input:not([type=checkbox])");
 
 function step(by) {
@@ -19,8 +21,8 @@ function press(key) {
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (key === "Enter" && (event.ctrlKey || event.metaKey)) return document.querySelector("[data-saves]")?.click();
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (key === "Enter" && (event.ctrlKey || event.metaKey) && !hasAlt(event)) return document.querySelector("[data-saves]")?.click();
+  if (!isPlain(event)) return;
   if (isTyping(target)) return key === "Escape" && target.blur();
   if (key === "Enter" && target.matches("a, button, summary")) return;
   const by = { ArrowDown: 1, ArrowUp: -1 }[key];

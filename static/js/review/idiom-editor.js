@@ -4,8 +4,6 @@ import { tr } from "../translation.js";
 import { Sentence } from "./sentence.js";
 
 export class IdiomEditor {
-  #dragFrom = null;
-
   constructor(card, start) {
     this.sentence = new Sentence(card);
     this.start = start;
@@ -44,19 +42,13 @@ export class IdiomEditor {
     return true;
   }
 
-  pointerDown(place) {
-    this.#dragFrom = place;
+  click(place) {
     this.#toggle(place);
   }
 
-  dragOver(place) {
-    if (this.#dragFrom === null) return;
-    const [first, last] = [this.#dragFrom, place].sort((one, other) => one - other);
+  drag(from, to) {
+    const [first, last] = [from, to].sort((one, other) => one - other);
     this.sentence.mark(this.free.filter((each) => first <= each && each <= last));
-  }
-
-  pointerUp() {
-    this.#dragFrom = null;
   }
 
   #neighbour(place, step) {

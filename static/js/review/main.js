@@ -1,5 +1,6 @@
 // The review page: what each key does.
 
+import { isPlain } from "../shortcut.js";
 import { nameOf, tr } from "../translation.js";
 import { config, request } from "./api.js";
 import { Deck } from "./deck.js";
@@ -177,8 +178,7 @@ document.addEventListener("keydown", (event) => {
     if (target.id === "note" && !event.isComposing && ["Enter", "Escape"].includes(event.key)) target.blur();
     return;
   }
-  // AltGr types Polish letters, and must not act as their base keys.
-  if (event.ctrlKey || event.metaKey || event.altKey || byId("guideline").open) return;
+  if (!isPlain(event) || byId("guideline").open) return;
   if (["Enter", " "].includes(event.key) && target.matches("a, button")) return;
   const key = event.code.match(/^Digit(\d)$/)?.[1] ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
   if (Object.hasOwn(commands, key)) {
@@ -195,9 +195,21 @@ main.addEventListener("mousedown", (event) => event.target.closest("button") && 
 byId("note").addEventListener("input", () => (screen.isTouched = true));
 
 const placeOf = ({ target }) => (target.matches(".word") ? Number(target.dataset.place) : null);
-byId("sentence").addEventListener("pointerdown", (event) => placeOf(event) !== null && edit((editor) => editor.pointerDown(placeOf(event))));
-byId("sentence").addEventListener("pointerover", (event) => event.buttons && placeOf(event) !== null && edit((editor) => editor.dragOver(placeOf(event))));
-document.addEventListener("pointerup", () => screen.editor?.pointerUp());
+// Pressing a word marks nothing yet, since a finger may only be about to scroll.
+let drag = { from: null };
+main.addEventListener("pointerdown", (event) => {
+  drag = { from: placeOf(event) };
+  // A finger holds on to the word that it first touched, and the others would never hear of it.
+  event.target.releasePointerCapture(event.pointerId);
+});
+for (const ending of ["pointerup", "pointercancel"]) document.addEventListener(ending, () => (drag.from = null));
+byId("sentence").addEventListener("pointerover", (event) => {
+  const place = placeOf(event);
+  if (place === null || drag.from === null) return;
+  drag.hasMoved ||= place !== drag.from;
+  if (drag.hasMoved) edit((editor) => editor.drag(drag.from, place));
+});
+byId("sentence").addEventListener("click", (event) => placeOf(event) !== null && !drag.hasMoved && edit((editor) => editor.click(placeOf(event))));
 
 addEventListener("pagehide", () => config.selection === null && request("DELETE", "queue", undefined, { keepalive: true }).catch(() => {}));
 

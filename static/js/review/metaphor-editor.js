@@ -44,13 +44,13 @@ export class MetaphorEditor {
     return true;
   }
 
-  pointerDown(place) {
+  click(place) {
     this.#mark([place]);
   }
 
-  dragOver() {}
-
-  pointerUp() {}
+  drag(from) {
+    this.#mark([from]);
+  }
 
   #mark(places) {
     this.sentence.mark(places);

@@ -34,7 +34,7 @@ export function showSuggestion(card) {
   if (said) {
     const figures = [[tr("score"), said.score], [tr("novelty"), said.novelty]].filter(([, value]) => value !== null);
     const small = element("small", {}, figures.map(([name, value]) => `${name} ${number(value, 2)}`).join(" · "));
-    byId("verdict").replaceChildren(`${said.method} `, ...(said.label ? [tr("suggests"), " ", chip(said.label), small] : [tr("abstains")]));
+    byId("verdict").replaceChildren(element("code", {}, said.method), " ", ...(said.label ? [tr("suggests"), " ", chip(said.label), small] : [tr("abstains")]));
   } else {
     const why = card?.audit ? tr("No suggestion: audit items are judged blind") : config.suggestions ? tr("No prediction yet") : "";
     byId("verdict").textContent = card ? why : "";
