@@ -10,6 +10,11 @@ NAMES = {
     "other answers": ("unusable", "skip", "abstains", "abstained", "always live", "yes", "no"),
     "states of items": ("open", "gold", "disputed", "skipped", "withdrawn"),
     "origins of gold": ("adjudicated", "agreed", "imported", "model-labelled", "import"),
+    "states of entries": ("candidate", "accepted", "rejected", "new", "waiting"),
+    "fields of entries": (
+        *("citation form", "status", "definition", "usage", "slots", "variants"),
+        *("translations", "notes", "citations"),
+    ),
     "roles": ("annotator", "reviewer", "admin"),
     "states of jobs": ("queued", "running", "done", "failed", "cancelled"),
     "what a column holds": ("text", "label", "target", "marker", "words", "id", "score"),

@@ -60,7 +60,7 @@ def _out_of_fold(
     folds = [fold_of[example.item.text] for example in examples]
     predictions: dict[int, Prediction] = {}
     for fold in range(FOLDS):
-        progress("Cross-validating", fold, FOLDS)
+        progress(tr("Cross-validating"), fold, FOLDS)
         taught = [example for example, own in zip(examples, folds, strict=True) if own != fold]
         tested = [place for place, own in enumerate(folds) if own == fold]
         model = learner.with_parameters(learner.fit(taught))

@@ -9,6 +9,7 @@ from annotator.database import write_transaction
 from annotator.jobs.queueing import add_job, dispatch_on_commit
 from annotator.models import Grouping, Job, Project, Ungrouped
 from classifier.tasks import IDIOMS
+from classifier.translation import translatable
 
 KIND = "dictionary"
 RETRY_AFTER = timedelta(minutes=5)
@@ -43,7 +44,7 @@ def ask_for_update(project: Project) -> None:
     """One waiting job is enough, since it does all that is due when it starts."""
     with write_transaction():
         if not project.jobs.filter(kind=KIND, state=Job.State.QUEUED).exists():
-            add_job(project, KIND, "Update the dictionary", lock=KIND)
+            add_job(project, KIND, translatable("Update the dictionary"), lock=KIND)
             dispatch_on_commit()
 
 

@@ -13,9 +13,11 @@ from annotator.dictionary.standing import save_recounted
 from annotator.errors import ConflictError
 from annotator.ledger.changing import writing
 from annotator.models import Entry, Member, Revision
+from annotator.names import name_of
 from classifier.dictionary.articles import LANGUAGE_CODE, LONGEST_FORM
 from classifier.errors import FiguraError
 from classifier.text import WORD, clean
+from classifier.translation import tr
 
 TEXTS = {"slots": 500, "usage": 100, "definition": 5000, "notes": 5000}
 """Each field of free text, with its most characters."""
@@ -28,7 +30,7 @@ def create_entry(member: Member, citation_form: str) -> Entry:
     project, form = member.project, _phrase(citation_form)
     with writing(project):
         if project.entries.filter(citation_form=form, merged_into=None).exists():
-            raise ConflictError(f"There is already an entry or a candidate “{form}”.")
+            raise ConflictError(tr("There is already an entry or a candidate “{form}”.", form=form))
         entry = Entry.objects.create(project=project)
         return edit_entry(member, entry, 1, {"citation_form": form, "status": "accepted"})
 
@@ -39,7 +41,7 @@ def edit_entry(member: Member, entry: Entry, version: int, given: Mapping[str, A
         entry = live(entry)
         ensure_version(entry, version)
         if entry.is_bare:
-            raise FiguraError("This group has no idiom to edit. Mark one in its lines first.")
+            raise FiguraError(tr("This group has no idiom to edit. Mark one in its lines first."))
         checked = {name: _checked(entry, name, value) for name, value in given.items()}
         if changes := apply(entry, checked):
             record(member, entry, Revision.Kind.EDIT, changes=changes)
@@ -51,7 +53,10 @@ def edit_entry(member: Member, entry: Entry, version: int, given: Mapping[str, A
 def ensure_version(entry: Entry, version: int) -> None:
     if entry.version != version:
         raise ConflictError(
-            f"Someone has changed “{entry}” since you opened it, so nothing was saved."
+            tr(
+                "Someone has changed “{entry}” since you opened it, so nothing was saved.",
+                entry=entry,
+            )
         )
 
 
@@ -74,10 +79,18 @@ def record(member: Member, entry: Entry, kind: str, **details: Any) -> Revision:
 
 def _checked(entry: Entry, name: str, value: Any) -> Any:
     if name in LISTS and len(value) > LONGEST_LIST:
-        raise FiguraError(f"An entry may have {LONGEST_LIST} {name}.")
+        raise FiguraError(
+            tr("An entry may have {limit} {name}.", limit=LONGEST_LIST, name=name_of(name))
+        )
     if name in TEXTS:
         if len(value) > TEXTS[name]:
-            raise FiguraError(f"The field “{name}” may have {TEXTS[name]:,} characters.")
+            raise FiguraError(
+                tr(
+                    "The field “{name}” may have {limit:,} characters.",
+                    name=name_of(name),
+                    limit=TEXTS[name],
+                )
+            )
         return clean(value)
     match name:
         case "citation_form":
@@ -90,15 +103,18 @@ def _checked(entry: Entry, name: str, value: Any) -> Any:
             return _citations(entry, value)
         case "status" if value in Entry.Status.values:
             return value
-    raise FiguraError(f"An entry's “{name}” cannot be set to that.")
+    raise FiguraError(tr("An entry's “{name}” cannot be set to that.", name=name_of(name)))
 
 
 def _phrase(text: str) -> str:
     text = " ".join(clean(text).split())
     if len(WORD.findall(text)) < 2 or len(text) > LONGEST_FORM:
         raise FiguraError(
-            f"An idiom has two or more words and at most {LONGEST_FORM} characters, unlike"
-            f" “{text[:60]}”."
+            tr(
+                "An idiom has two or more words and at most {limit} characters, unlike “{text}”.",
+                limit=LONGEST_FORM,
+                text=text[:60],
+            )
         )
     return text
 
@@ -107,7 +123,7 @@ def _translation(language: str, text: str) -> dict[str, str]:
     language, text = language.strip(), " ".join(clean(text).split())
     if not regex.fullmatch(LANGUAGE_CODE, language) or not 0 < len(text) <= TEXTS["slots"]:
         raise FiguraError(
-            "A translation is a language's code and a short text, as in “en: a piece of cake”."
+            tr("A translation is a language's code and a short text, as in “en: a piece of cake”.")
         )
     return {"language": language, "text": text}
 
@@ -115,7 +131,9 @@ def _translation(language: str, text: str) -> dict[str, str]:
 def _citations(entry: Entry, ids: Sequence[str]) -> list[dict[str, Any]]:
     offered = offered_citations(entry, ids)
     if unknown := [each for each in ids if each not in offered]:
-        raise FiguraError(f"This entry has no line “{unknown[0][:60]}” to cite. Reload the page.")
+        raise FiguraError(
+            tr("This entry has no line “{line}” to cite. Reload the page.", line=unknown[0][:60])
+        )
     return [
         {**asdict(offered[each]), "words": [list(word) for word in offered[each].words]}
         for each in dict.fromkeys(ids)

@@ -28,6 +28,7 @@ from classifier.dictionary.fitting import Lemmatised
 from classifier.errors import FiguraError
 from classifier.items import Answer
 from classifier.text import Span, Words, word_spans, words_within
+from classifier.translation import tr
 
 MOST_LINES = BATCH
 """Nobody should decide more than they were shown. A larger group comes up again."""
@@ -92,7 +93,9 @@ def fit_boundary(member: Member, entry: Entry, example: Marking) -> list[Marking
     pairs = _waiting(member, entry.occurrences.all())
     chosen = next((pair for pair in pairs if pair[1].number == example.number), None)
     if chosen is None:
-        raise ConflictError(f"Item {example.number} is no longer waiting in this group.")
+        raise ConflictError(
+            tr("Item {number} is no longer waiting in this group.", number=example.number)
+        )
     # Checked as for a label that takes any number of words, since the boundary is still moving.
     words = checked_answer(member.project, chosen[1], BY_CATCH[0], example.words).words
     places = [word_spans(chosen[1].text).index(word) for word in words]
@@ -123,7 +126,7 @@ def decide_group(
         found = entry.occurrences.all() if lines is None else entry.occurrences.filter(pk__in=given)
         pairs = _waiting(member, found)
         if not pairs:
-            raise ConflictError("None of these lines is waiting any more. Reload the page.")
+            raise ConflictError(tr("None of these lines is waiting any more. Reload the page."))
         answers = {
             case.id: _answer(project, case, label, given.get(case.id), words_of(each))
             for each, case in pairs
@@ -146,11 +149,13 @@ def decide_group(
 
 def _answer(project: Project, case: Case, label: str, line: Marking | None, words: Words) -> Answer:
     if line and line.version not in (None, case.version):
-        raise ConflictError(f"The text of item {case.number} has been corrected. Reload the page.")
+        raise ConflictError(
+            tr("The text of item {number} has been corrected. Reload the page.", number=case.number)
+        )
     try:
         return checked_answer(project, case, label, line.words if line and line.words else words)
     except FiguraError as error:
-        raise FiguraError(f"Item {case.number}: {error}") from None
+        raise FiguraError(tr("Item {number}: {error}", number=case.number, error=error)) from None
 
 
 def _follow_verdict(entry: Entry, bulk: Bulk, *, is_most: bool) -> None:
@@ -164,7 +169,7 @@ def _follow_verdict(entry: Entry, bulk: Bulk, *, is_most: bool) -> None:
 def undo_verdict(member: Member, revision: Revision) -> None:
     project, bulk = member.project, revision.bulk
     if bulk is None or bulk.member_id != member.pk:
-        raise FiguraError("Only the person who gave a verdict can undo it.")
+        raise FiguraError(tr("Only the person who gave a verdict can undo it."))
     run_here(start_bulk_undo(bulk))
     with writing(project):
         entry = Entry.objects.get(pk=revision.entry.merged_into_id or revision.entry_id)
@@ -193,5 +198,7 @@ def live(entry: Entry) -> Entry:
     """The entry as it is now. Use it inside `writing`."""
     found = Entry.objects.filter(pk=entry.pk, merged_into=None).first()
     if found is None:
-        raise ConflictError(f"“{entry}” has been merged into another entry, or has no lines left.")
+        raise ConflictError(
+            tr("“{entry}” has been merged into another entry, or has no lines left.", entry=entry)
+        )
     return found

@@ -17,15 +17,18 @@ from classifier.dictionary.articles import Article
 from classifier.errors import FiguraError
 from classifier.progress import Progress
 from classifier.tasks import IDIOMS
+from classifier.translation import tr
 
 
 def start_lexicon(
     project: Project, upload: Upload, *, as_entries: bool = False, encoding: str = ""
 ) -> Job:
     if project.task is not IDIOMS:
-        raise FiguraError(f"A lexicon serves an idiom project, and “{project}” is not one.")
+        raise FiguraError(
+            tr("A lexicon serves an idiom project, and “{project}” is not one.", project=project)
+        )
     arguments = {"upload": upload.token, "as_entries": as_entries, "encoding": encoding}
-    title = f"Import the lexicon {upload.files[0].name}"
+    title = tr("Import the lexicon {name}", name=upload.files[0].name)
     return add_job(project, "lexicon", title, lock="lexicon", priority=0, **arguments)
 
 
@@ -47,14 +50,16 @@ def import_lexicon(job: Job, progress: Progress) -> Outcome:
         lexicon = _store(job, path.name, keys, len(read.articles), progress)
     if job.arguments["as_entries"]:
         for done, batch in enumerate(batches(read.articles, BATCH // 4)):
-            progress("Making entries", done * BATCH // 4, len(read.articles))
+            progress(tr("Making entries"), done * BATCH // 4, len(read.articles))
             with writing(project):
                 for article in batch:
                     _adopt(project, article, keys[article.headword])
     ask_for_update(project)
-    lines = [f"Idioms imported: {lexicon.size:,}."]
+    lines = [tr("Idioms imported: {count:,}.", count=lexicon.size)]
     if read.left_out:
-        lines.append(f"Headwords left out as single words or too long: {read.left_out:,}.")
+        lines.append(
+            tr("Headwords left out as single words or too long: {count:,}.", count=read.left_out)
+        )
     return Outcome(" ".join(lines), {"lexicon": lexicon.pk, "idioms": lexicon.size}, upload.delete)
 
 
@@ -64,7 +69,7 @@ def _store(job: Job, name: str, keys: dict[str, str], size: int, progress: Progr
         project.lexicons.filter(ready=False).delete()
         lexicon = project.lexicons.create(name=name, job_id=job.pk, size=size)
     for done, batch in enumerate(batches(keys.items(), 5 * BATCH)):
-        progress("Storing", done * 5 * BATCH, len(keys))
+        progress(tr("Storing"), done * 5 * BATCH, len(keys))
         with writing(project):
             Headword.objects.bulk_create(
                 Headword(lexicon=lexicon, phrase=p, key=k) for p, k in batch

@@ -5,19 +5,25 @@ from dataclasses import dataclass, fields
 
 from django.db.models import Q, QuerySet
 from django.http import Http404
+from django.utils.translation import gettext_lazy
 
 from annotator.dictionary.standing import Status
 from annotator.models import Entry, Occurrence, Project
 from annotator.models.projects import ITEMS_PER_PROJECT
 from classifier.dictionary.alphabet import sort_key
 from classifier.tasks import IDIOMS
+from classifier.translation import tr
 
 ORDERS = {
     "count": ("-waiting", "-sources", "-confidence", "id"),
     "sources": ("-sources", "-waiting", "-confidence", "id"),
     "confidence": ("-confidence", "-waiting", "-sources", "id"),
 }
-KINDS = {"idioms": "Suggested idioms", "new": "In no lexicon", "bare": "No idiom suggested"}
+KINDS = {
+    "idioms": gettext_lazy("Suggested idioms"),
+    "new": gettext_lazy("In no lexicon"),
+    "bare": gettext_lazy("No idiom suggested"),
+}
 NUMBERS_LISTED = 100
 
 
@@ -46,7 +52,7 @@ class Catch:
 
 def ensure_idioms(project: Project) -> None:
     if project.task is not IDIOMS:
-        raise Http404("Only a project for idioms has a dictionary.")
+        raise Http404(tr("Only a project for idioms has a dictionary."))
 
 
 def candidates(project: Project, kind: str = "idioms", order: str = "count") -> QuerySet[Entry]:

@@ -18,6 +18,7 @@ from annotator.ledger.storage import load_cases
 from annotator.models import Entry, Form, Item, Occurrence, Project, Ungrouped
 from classifier.dictionary.grouping import citation_form, group_key, lemmatise
 from classifier.progress import Progress
+from classifier.translation import tr
 
 _lemmatise = lru_cache(2 * BATCH)(lemmatise)
 
@@ -32,12 +33,12 @@ def place_items(project: Project, progress: Progress) -> None:
     audit = Item.objects.filter(id__range=project.id_range, audit=True)
     audited, size = set(audit.values_list("text", flat=True)), project.size
     for done in range(grouping.size, size, BATCH):
-        progress("Grouping", done, size)
+        progress(tr("Grouping"), done, size)
         last = min(done + BATCH, size)
         _place(project, range(project.item_id(done + 1), project.item_id(last + 1)), audited, last)
     ids = list(ungrouped(project).order_by("id").values_list("id", flat=True))
     for done in range(0, len(ids), BATCH):
-        progress("Regrouping", done, len(ids))
+        progress(tr("Regrouping"), done, len(ids))
         _place(project, ids[done : done + BATCH], audited)
 
 

@@ -12,6 +12,7 @@ from annotator.errors import ConflictError
 from annotator.ledger.changing import BATCH, writing
 from annotator.models import Entry, Member, Occurrence, Revision
 from classifier.errors import FiguraError
+from classifier.translation import tr
 
 Kind = Revision.Kind
 
@@ -22,7 +23,7 @@ def merge(member: Member, entry: Entry, version: int, other: Entry) -> Revision:
         entry, other = live(entry), live(other)
         ensure_version(entry, version)
         if entry == other or entry.is_bare or other.is_bare:
-            raise FiguraError("Choose two different idioms to merge.")
+            raise FiguraError(tr("Choose two different idioms to merge."))
         keys, pins = _everything_of(other)
         changes = apply(entry, _combined(entry, other))
         if other.chosen_status == Entry.Status.ACCEPTED and entry.status == Entry.Status.CANDIDATE:
@@ -63,14 +64,16 @@ def split(
         owned = {form.pk: form for form in entry.forms.all()}
         ids = set(map(project.item_id, numbers))
         if not (ids <= held.keys() and set(forms) <= owned.keys()):
-            raise ConflictError("Some of these are no longer in this entry. Reload the page.")
+            raise ConflictError(tr("Some of these are no longer in this entry. Reload the page."))
         keys = {owned[form].key for form in forms}
         staying = {key for item_id, key in held.items() if item_id not in ids} - keys
         # A form goes along when all of its occurrences do, so that later ones follow them.
         keys |= {held[item_id] for item_id in ids} - staying
         keys &= {form.key for form in owned.values()}
         if not (ids or keys) or not (staying or len(keys) < len(owned)):
-            raise FiguraError("Choose some of the entry's forms or lines to split off, not all.")
+            raise FiguraError(
+                tr("Choose some of the entry's forms or lines to split off, not all.")
+            )
         pins = sorted(item_id for item_id in ids if held[item_id] not in keys)
         phrases = [form.phrase for form in owned.values() if form.key in keys]
         new = Entry.objects.create(
@@ -90,7 +93,7 @@ def undo(member: Member, revision: Revision) -> None:
     with writing(member.project):
         revision.refresh_from_db()
         if revision.other is None or revision.undone:
-            raise FiguraError("This is not a merge or a split that is still in force.")
+            raise FiguraError(tr("This is not a merge or a split that is still in force."))
         entry = live(revision.entry)
         # What someone has edited since then stays as they left it.
         restored = {

@@ -21,6 +21,7 @@ from annotator.ledger.changing import writing
 from annotator.models import Entry, Form, Headword, Project, Revision
 from classifier.dictionary.grouping import group_key
 from classifier.progress import Progress
+from classifier.translation import tr
 
 AT_ONCE = 50
 
@@ -40,7 +41,7 @@ def settle_entries(project: Project, progress: Progress) -> None:
         # Load the analyser before taking the lock.
         group_key("a b", project.language)
     for done in range(0, len(ids), AT_ONCE):
-        progress("Counting", done, len(ids))
+        progress(tr("Counting"), done, len(ids))
         with writing(project):
             entries = due.filter(pk__in=ids[done : done + AT_ONCE]).select_related("chosen_by")
             _settle(project, list(entries), has_corpus=bool(corpora))

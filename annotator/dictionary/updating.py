@@ -19,6 +19,7 @@ from classifier.corpus.index import Corpus
 from classifier.dictionary.evidence import find_evidence
 from classifier.dictionary.fitting import Lemmatised
 from classifier.progress import Progress, silent
+from classifier.translation import tr
 
 # The rest wait for the next update, so that a long list holds up no other work.
 EVIDENCE_AT_ONCE = 100
@@ -49,7 +50,7 @@ def _tell_method(project: Project, progress: Progress) -> bool:
     runs = (current_run(project, each.name) for each in usable_methods(project) if each.learns)
     for run in filter(None, runs):
         for done, batch in enumerate(batches(ids, ITEMS_PER_JOB)):
-            progress("Improving suggestions", done * ITEMS_PER_JOB, len(ids))
+            progress(tr("Improving suggestions"), done * ITEMS_PER_JOB, len(ids))
             # An item with no prediction yet is still in the run's own queue.
             cases = [c for c in load_cases(batch) if run.method in c.guesses and is_unanswered(c)]
             if cases:
@@ -85,7 +86,7 @@ def gather_evidence(project: Project, progress: Progress, limit: int | None = No
     markers = marker_set(project)
     corpus = Corpus(folders, project.language) if entries and folders else None
     for done, entry in enumerate(entries):
-        progress("Searching the corpus", done, len(entries))
+        progress(tr("Searching the corpus"), done, len(entries))
         forms = entry.searchable.splitlines()
         found = asdict(find_evidence(corpus, forms, markers)) if corpus and markers else None
         with writing(project):

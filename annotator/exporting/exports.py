@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from django.utils import timezone
 from django.utils.text import slugify
+from django.utils.translation import override
 
 from annotator.browsing.filters import Filters
 from annotator.database import snapshot
@@ -26,6 +27,7 @@ from classifier.errors import FiguraError
 from classifier.files.records import Dataset, Record
 from classifier.files.writing import WRITERS, write
 from classifier.progress import Progress, silent
+from classifier.translation import tr, tr_count
 
 FORMATS = WRITERS | DICTIONARY_WRITERS
 
@@ -49,9 +51,16 @@ def formats_of(project: Project) -> dict[str, str]:
 def checked_filters(project: Project, options: ExportOptions) -> Filters:
     if options.format not in formats_of(project):
         names = ", ".join(formats_of(project))
-        raise FiguraError(f"“{project}” has no format “{options.format}”. Choose from: {names}.")
+        raise FiguraError(
+            tr(
+                "“{project}” has no format “{format}”. Choose from: {names}.",
+                project=project,
+                format=options.format,
+                names=names,
+            )
+        )
     if options.format in DICTIONARY_WRITERS and options.filters:
-        raise FiguraError("The dictionary is exported whole. Leave out the filters.")
+        raise FiguraError(tr("The dictionary is exported whole. Leave out the filters."))
     return Filters.parse_exactly(project, options.filters)
 
 
@@ -63,7 +72,10 @@ def is_quick(project: Project, options: ExportOptions) -> bool:
 def start_export(project: Project, options: ExportOptions) -> Job:
     checked_filters(project, options)
     return add_job(
-        project, "export", f"Export as {FORMATS[options.format].title}", options=asdict(options)
+        project,
+        "export",
+        tr("Export as {title}", title=tr(FORMATS[options.format].title)),
+        options=asdict(options),
     )
 
 
@@ -73,9 +85,11 @@ def export(job: Job, progress: Progress) -> Outcome:
     kept = project.exports.filter(stored_as=stored_as).first() or make_export(
         project, ExportOptions(**job.arguments["options"]), progress, stored_as
     )
-    return Outcome(
-        "\n".join([f"Exported {kept.items:,} {kept.unit}.", *kept.notes]), {"export": kept.pk}
-    )
+    if kept.unit == "items":
+        message = tr_count("Exported {count:,} item.", "Exported {count:,} items.", kept.items)
+    else:
+        message = tr_count("Exported {count:,} entry.", "Exported {count:,} entries.", kept.items)
+    return Outcome("\n".join([message, *kept.notes]), {"export": kept.pk})
 
 
 def make_export(
@@ -123,7 +137,7 @@ def _write(kept: Export, options: ExportOptions, file: BinaryIO, progress: Progr
                 if not options.gold_only or case.verdict.gold:
                     kept.items += 1
                     if not kept.items % 2000:
-                        progress("Writing", case.number, project.size)
+                        progress(tr("Writing"), case.number, project.size)
                     yield gold_record(case) if options.gold_only else full_record(case, names)
 
         kept.notes = write(options.format, records(), file, _dataset(project, options))
@@ -144,7 +158,9 @@ def _write_dictionary(
     kept.items, kept.notes = len(volume.articles), write_volume(options.format, volume, file)
 
 
+@override("en")
 def _dataset(project: Project, options: ExportOptions) -> Dataset:
+    """A data card is in English, whoever exports it."""
     tables = summary_tables(report_of(project))
     summary = "These figures describe the whole project.\n\n" + "\n\n".join(
         t.as_markdown() for t in tables

@@ -22,9 +22,10 @@ from classifier.scoring import (
     views,
 )
 from classifier.tasks import IDIOMS, METAPHORS
+from classifier.translation import translatable
 
 ALL, AUDIT = "all", "audit"
-SAMPLES = {ALL: "All items", AUDIT: "Audit sample"}
+SAMPLES = {ALL: translatable("All items"), AUDIT: translatable("Audit sample")}
 DETECTION, WORDS = "detection", "words"
 _BOUNDARY_ERRORS = {
     "left": "left boundary",

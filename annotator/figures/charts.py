@@ -8,6 +8,8 @@ from django.template.loader import render_to_string
 from annotator.figures.accuracy import Curve
 from annotator.figures.report import Report
 from annotator.figures.tables import scores_of
+from annotator.names import name_of
+from classifier.translation import number, tr
 
 # The plot's box inside a line chart of 440 by 270.
 LEFT, TOP, WIDTH, HEIGHT = 48, 12, 376, 212
@@ -29,7 +31,7 @@ class Chart:
 def interval_chart(report: Report, sample: str) -> Chart:
     """A row for each method, and a panel each for precision, recall and F."""
     scores, left, width, gap, row = scores_of(report, sample, report.view.key), 130, 240, 40, 26
-    measures = {"precision": "Precision", "recall": "Recall", "f": "F"}
+    measures = {"precision": tr("Precision"), "recall": tr("Recall"), "f": "F"}
     panels, marks = [], []
     for place, (measure, name) in enumerate(measures.items()):
         start = left + place * (width + gap)
@@ -37,16 +39,16 @@ def interval_chart(report: Report, sample: str) -> Chart:
             {
                 "name": name,
                 "x": start,
-                "ticks": [(start + round(t * width), f"{t:g}") for t in QUARTERS],
+                "ticks": [(start + round(t * width), number(t, "g")) for t in QUARTERS],
             }
         )
         for line, score in enumerate(scores.values()):
             value, interval = getattr(score, measure), getattr(score, f"{measure}_interval")
             if interval:
                 x, low, high = (start + round(share * width) for share in (value, *interval))
-                marks.append((x, 42 + line * row, low, high, f"{value:.3f}"))
+                marks.append((x, 42 + line * row, low, high, number(value, ".3f")))
     bottom = 32 + len(scores) * row
-    rows = [(46 + line * row, name[:18]) for line, name in enumerate(scores)]
+    rows = [(46 + line * row, name_of(name)[:18]) for line, name in enumerate(scores)]
     shapes = {
         "panels": panels,
         "marks": marks,
@@ -55,7 +57,11 @@ def interval_chart(report: Report, sample: str) -> Chart:
         "height": bottom + 22,
     }
     return Chart(
-        f"intervals-{sample}", report.view.title, "intervals", shapes, "Bars are 95% intervals."
+        f"intervals-{sample}",
+        tr(report.view.title),
+        "intervals",
+        shapes,
+        tr("Bars are 95% intervals."),
     )
 
 
@@ -66,20 +72,21 @@ def curve_chart(curve: Curve) -> Chart:
     ]
     now = min(points, key=lambda point: abs(point[2] - (curve.threshold or 0.5)))
     shapes = {
-        **_axes("Recall", "Precision", [f"{t:g}" for t in QUARTERS]),
+        **_axes(tr("Recall"), tr("Precision"), [number(t, "g") for t in QUARTERS]),
         "line": " ".join(f"{x},{y}" for x, y, *_ in points),
         "baseline": _at(0, curve.always_live.precision or 0)[1],
         "handle": now[:2],
-        "points": [[round(number, 3) for number in point] for point in points],
+        "points": [[round(part, 3) for part in point] for point in points],
         "threshold": now[2],
         "method": curve.method,
     }
-    note = (
-        f"{curve.view.title}, without the audit sample. The dashed line is always answering live."
+    note = tr(
+        "{title}, without the audit sample. The dashed line is always answering live.",
+        title=tr(curve.view.title),
     )
     return Chart(
         f"curve-{curve.method}",
-        f"{curve.method}: precision and recall by threshold",
+        tr("{method}: precision and recall by threshold", method=curve.method),
         "line",
         shapes,
         note,
@@ -99,12 +106,18 @@ def learning_chart(report: Report, method: str) -> Chart | None:
     most = -(-max(examples for examples, _ in tries) // 20) * 20
     dots = [_at(examples / most, f) for examples, f in tries]
     shapes = {
-        **_axes("Gold items to learn from", "F", [f"{round(t * most):,}" for t in QUARTERS]),
+        **_axes(tr("Gold items to learn from"), "F", [number(round(t * most)) for t in QUARTERS]),
         "line": " ".join(f"{x},{y}" for x, y in dots),
         "dots": dots,
     }
-    note = "Each point is scored on items that its model never learned from."
-    return Chart(f"learning-{method}", f"{method}: F as decisions accumulate", "line", shapes, note)
+    note = tr("Each point is scored on items that its model never learned from.")
+    return Chart(
+        f"learning-{method}",
+        tr("{method}: F as decisions accumulate", method=method),
+        "line",
+        shapes,
+        note,
+    )
 
 
 def _at(across: float, up: float) -> tuple[int, int]:
@@ -112,5 +125,7 @@ def _at(across: float, up: float) -> tuple[int, int]:
 
 
 def _axes(x_name: str, y_name: str, x_labels: list[str]) -> dict[str, Any]:
-    ticks = [(*_at(t, t), x_label, f"{t:g}") for t, x_label in zip(QUARTERS, x_labels, strict=True)]
+    ticks = [
+        (*_at(t, t), x_label, number(t, "g")) for t, x_label in zip(QUARTERS, x_labels, strict=True)
+    ]
     return {"x_name": x_name, "y_name": y_name, "ticks": ticks}

@@ -11,8 +11,13 @@ from annotator.figures.table import Table
 from annotator.models import Member
 from classifier.scoring import ALWAYS_LIVE
 from classifier.tasks import IDIOMS
+from classifier.translation import tr, translatable
 
-TABS = {"methods": "Methods", "agreement": "Agreement", "columns": "By column"}
+TABS = {
+    "methods": translatable("Methods"),
+    "agreement": translatable("Agreement"),
+    "columns": translatable("By column"),
+}
 
 
 @dataclass
@@ -55,9 +60,9 @@ def dashboard_for(member: Member, choices: Mapping[str, str], *, whole: bool = F
             table = tables.breakdown_table(
                 report, board.column, values if whole else values[: tables.VALUES_LISTED]
             )
-            more = f" These are the commonest of {len(values):,}; the downloads hold all." * (
-                len(table.rows) < len(values)
-            )
+            more = tr(
+                " These are the commonest of {count:,}; the downloads hold all.", count=len(values)
+            ) * (len(table.rows) < len(values))
             board.wide.append(replace(table, note=table.note + more))
     elif board.methods:
         wished = choices.get("method") or member.project.method

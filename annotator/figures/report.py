@@ -15,6 +15,7 @@ from classifier.errors import FiguraError
 from classifier.files.records import ORIGINS
 from classifier.scoring import View
 from classifier.tasks import IDIOMS, UNUSABLE
+from classifier.translation import tr
 
 TRAININGS_SHOWN = 60
 
@@ -53,7 +54,11 @@ def report_of(
 ) -> Report:
     if origin not in ("", *ORIGINS):
         raise FiguraError(
-            f"“{origin}” is not an origin of gold. Choose from: {', '.join(ORIGINS)}."
+            tr(
+                "“{origin}” is not an origin of gold. Choose from: {names}.",
+                origin=origin,
+                names=", ".join(ORIGINS),
+            )
         )
     with snapshot():
         standing, accuracies = standing_of(project), accuracies_of(project, origin, view)

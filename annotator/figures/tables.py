@@ -6,12 +6,18 @@ from annotator.browsing.filters import ABSTAINED, COLUMN_PREFIX
 from annotator.figures.accuracy import ALL, AUDIT, DETECTION, SAMPLES, WORDS, ValueFigures
 from annotator.figures.report import Report
 from annotator.figures.table import Cell, Estimate, Linked, Table
+from annotator.names import name_of
 from classifier.files.records import MODEL_LABELLED
 from classifier.scoring import ALWAYS_LIVE, Score, View
 from classifier.tasks import IDIOMS, TASKS
+from classifier.translation import tr, tr_count, translatable
 
-INTERVALS = "Intervals are 95%."
+INTERVALS = translatable("Intervals are 95%.")
 VALUES_LISTED = 100
+
+
+def _method(name: str) -> str:
+    return name_of(name) if name == ALWAYS_LIVE else name
 
 
 def _estimates(score: Score) -> list[Cell]:
@@ -23,33 +29,39 @@ def _estimates(score: Score) -> list[Cell]:
 
 
 def score_table(
-    key: str, title: str, scores: Mapping[str, Score], rows_are: str = "Method", note: str = ""
+    key: str, title: str, scores: Mapping[str, Score], rows_are: str = "", note: str = ""
 ) -> Table:
     columns = [
-        rows_are,
-        "Precision",
-        "Recall",
+        rows_are or tr("Method"),
+        tr("Precision"),
+        tr("Recall"),
         "F",
-        "Accuracy",
+        tr("Accuracy"),
         "TP",
         "FP",
         "FN",
         "TN",
-        "Abstained",
+        tr("Abstained"),
     ]
     rows: list[list[Cell]] = [
-        [name, *_estimates(s), s.accuracy, s.tp, s.fp, s.fn, s.tn, s.abstained]
+        [_method(name), *_estimates(s), s.accuracy, s.tp, s.fp, s.fn, s.tn, s.abstained]
         for name, s in scores.items()
     ]
-    return Table(key, title, columns, rows, f"{note} {INTERVALS}".strip())
+    return Table(key, title, columns, rows, f"{note} {tr(INTERVALS)}".strip())
 
 
-def table_4(scores: Mapping[str, Score], title: str = "Table 4: exact boundaries") -> Table:
+def table_4(scores: Mapping[str, Score], title: str = "") -> Table:
     rows: list[list[Cell]] = [
         [name, s.tp, s.tp + s.fp, s.precision, s.recall, s.f] for name, s in scores.items()
     ]
-    note = "C is the idioms found with exactly the right words, and T all that were reported."
-    return Table("table-4", title, ["Method", "C", "T", "P", "R", "F"], rows, note)
+    note = tr("C is the idioms found with exactly the right words, and T all that were reported.")
+    return Table(
+        "table-4",
+        title or tr("Table 4: exact boundaries"),
+        [tr("Method"), "C", "T", "P", "R", "F"],
+        rows,
+        note,
+    )
 
 
 def scores_of(report: Report, sample: str, key: str) -> dict[str, Score]:
@@ -60,17 +72,22 @@ def sample_table(report: Report, sample: str, view: View) -> Table:
     scores = scores_of(report, sample, view.key)
     items = max((score.items for score in scores.values()), default=0)
     notes = {
-        ALL: "People accept too much of what they are shown, so these may flatter.",
-        AUDIT: (
+        ALL: tr("People accept too much of what they are shown, so these may flatter."),
+        AUDIT: tr(
             "Drawn at random, shown without suggestions and never learned from: the least biased"
             " figures."
         ),
     }
-    note = f"{items:,} gold items. {notes[sample]}"
+    note = tr_count(
+        "{count:,} gold item. {notes}", "{count:,} gold items. {notes}", items, notes=notes[sample]
+    )
     if MODEL_LABELLED in report.gold_by_origin and report.origin in ("", MODEL_LABELLED):
-        note += " The gold includes model-labelled items."
+        note += " " + tr("The gold includes model-labelled items.")
     return score_table(
-        f"{view.key}-{sample}", f"{view.title}: {SAMPLES[sample].lower()}", scores, note=note
+        f"{view.key}-{sample}",
+        f"{tr(view.title)}: {tr(SAMPLES[sample]).lower()}",
+        scores,
+        note=note,
     )
 
 
@@ -87,15 +104,15 @@ def idiom_tables(report: Report, sample: str) -> list[Table]:
         table_4(scores_of(report, sample, report.view.key)),
         Table(
             "partial",
-            "Detection alone, and word by word",
-            ["Method", "P", "R", "F", "Word P", "Word R", "Word F"],
+            tr("Detection alone, and word by word"),
+            [tr("Method"), "P", "R", "F", tr("Word P"), tr("Word R"), tr("Word F")],
             partial,
-            "Detection ignores boundaries. Word scores give credit for each right word.",
+            tr("Detection ignores boundaries. Word scores give credit for each right word."),
         ),
         Table(
             "errors",
-            "Errors by kind",
-            ["Method", *(kind.capitalize().split()[0] for kind in kinds)],
+            tr("Errors by kind"),
+            [tr("Method"), *(name_of(kind).capitalize().split()[0] for kind in kinds)],
             [
                 [
                     name,
@@ -106,7 +123,10 @@ def idiom_tables(report: Report, sample: str) -> list[Table]:
                 ]
                 for name, own in errors.items()
             ],
-            "Left, right and both are wrong boundaries. Inside is a wrong word between right ones.",
+            tr(
+                "Left, right and both are wrong boundaries. Inside is a wrong word between right"
+                " ones."
+            ),
         ),
     ]
 
@@ -123,23 +143,32 @@ def marker_table(report: Report) -> Table:
         for m in report.markers
     ]
     return Table(
-        "table-1", "Table 1: markers", ["Marker", "Snippets", "Reviewed", "Idioms", "Share"], rows
+        "table-1",
+        tr("Table 1: markers"),
+        [tr("Marker"), tr("Snippets"), tr("Reviewed"), tr("Idioms"), tr("Share")],
+        rows,
     )
 
 
 def facet_table(report: Report, sample: str, method: str) -> Table:
     facets = report.methods[method][sample].facets
-    kind = "Marker" if report.task == IDIOMS.name else "Relation"
+    kind = tr("Marker") if report.task == IDIOMS.name else tr("Relation")
     note = (
         ""
         if report.task == IDIOMS.name
-        else "A sentence counts under each type of relation in its evidence."
+        else tr("A sentence counts under each type of relation in its evidence.")
     )
-    rows: list[list[Cell]] = [[name, s.items, *_estimates(s)] for name, s in facets.items()]
+    rows: list[list[Cell]] = [
+        [name_of(name), s.items, *_estimates(s)] for name, s in facets.items()
+    ]
     return Table(
         f"facets-{method}",
-        f"{method} by {kind.lower()}",
-        [kind, "Items", "Precision", "Recall", "F"],
+        (
+            tr("{method} by marker", method=method)
+            if report.task == IDIOMS.name
+            else tr("{method} by relation", method=method)
+        ),
+        [kind, tr("Items"), tr("Precision"), tr("Recall"), "F"],
         rows,
         note,
     )
@@ -162,13 +191,15 @@ def confusion_table(report: Report, sample: str, method: str) -> Table:
             count, {**scope, "label": gold, "predicted": predicted}, -(-4 * count // largest)
         )
 
-    rows: list[list[Cell]] = [[gold, *(cell(gold, said) for said in predictions)] for gold in golds]
+    rows: list[list[Cell]] = [
+        [name_of(gold), *(cell(gold, said) for said in predictions)] for gold in golds
+    ]
     return Table(
         f"confusion-{method}",
-        f"{method}: confusion",
-        ["Gold", *predictions],
+        tr("{method}: confusion", method=method),
+        [tr("Gold"), *map(name_of, predictions)],
         rows,
-        "Columns are predictions.",
+        tr("Columns are predictions."),
     )
 
 
@@ -179,47 +210,68 @@ def _scope(report: Report, sample: str) -> dict[str, str]:
 
 
 def progress_table(report: Report) -> Table:
-    rows: list[list[Cell]] = [["Items", report.items], ["Gold", report.gold]]
+    rows: list[list[Cell]] = [[tr("Items"), report.items], [tr("Gold"), report.gold]]
     rows += [[f"Gold, {origin}", count] for origin, count in report.gold_by_origin.items()]
     rows += [
         [name.capitalize(), getattr(report, name)]
         for name in ("open", "disputes", "skipped", "unusable")
     ]
-    return Table("progress", "Progress", ["State", "Items"], rows)
+    return Table("progress", "Progress", ["State", tr("Items")], rows)
 
 
 def agreement_tables(report: Report) -> list[Table]:
     agreement = report.agreement
-    modes = {"All": agreement, "Blind": agreement.blind, "Assisted": agreement.assisted}
+    modes = {
+        translatable("All"): agreement,
+        translatable("Blind"): agreement.blind,
+        translatable("Assisted"): agreement.assisted,
+    }
     tables = [
         Table(
             "agreement",
-            "Agreement on labels",
-            ["Decisions", "Items", "Krippendorff's alpha", "Fleiss' kappa"],
-            [[name, mode.items, mode.alpha, mode.fleiss] for name, mode in modes.items()],
-            "From each person's first decision, on items that two or more have decided.",
+            tr("Agreement on labels"),
+            [tr("Decisions"), tr("Items"), tr("Krippendorff's alpha"), tr("Fleiss' kappa")],
+            [[tr(name), mode.items, mode.alpha, mode.fleiss] for name, mode in modes.items()],
+            tr("From each person's first decision, on items that two or more have decided."),
         )
     ]
     if report.task == IDIOMS.name:
         rows: list[list[Cell]] = [
-            [name, *vars(mode.boundaries).values()] for name, mode in modes.items()
+            [tr(name), *vars(mode.boundaries).values()] for name, mode in modes.items()
         ]
-        columns = ["Decisions", "Pairs of answers", "Same words", "Word-level F"]
+        columns = [tr("Decisions"), tr("Pairs of answers"), tr("Same words"), tr("Word-level F")]
         tables.append(
-            Table("boundaries", "Agreement on boundaries", columns, rows, "Where both say idiom.")
+            Table(
+                "boundaries",
+                tr("Agreement on boundaries"),
+                columns,
+                rows,
+                tr("Where both say idiom."),
+            )
         )
     for name, mode in modes.items():
         if mode.pairs:
-            rows = [[f"{p.first} and {p.second}", p.items, p.agreed, p.kappa] for p in mode.pairs]
-            columns = ["People", "Items", "Agreed", "Cohen's kappa"]
+            rows = [
+                [
+                    tr("{first} and {second}", first=p.first, second=p.second),
+                    p.items,
+                    p.agreed,
+                    p.kappa,
+                ]
+                for p in mode.pairs
+            ]
+            columns = [tr("People"), tr("Items"), tr("Agreed"), tr("Cohen's kappa")]
             tables.append(
                 Table(
-                    f"pairs-{name.lower()}", f"Each pair: {name.lower()} decisions", columns, rows
+                    f"pairs-{name.lower()}",
+                    tr("Each pair: {kind} decisions", kind=tr(name).lower()),
+                    columns,
+                    rows,
                 )
             )
     if report.people:
         rows = [[Linked(name, {"person": name}), count] for name, count in report.people.items()]
-        tables.append(Table("people", "Items decided", ["Person", "Items"], rows))
+        tables.append(Table("people", tr("Items decided"), [tr("Person"), tr("Items")], rows))
     return tables
 
 
@@ -237,13 +289,18 @@ def breakdown_table(report: Report, column: str, values: Sequence[ValueFigures])
         ]
         for each in values
     ]
-    columns = [column, "Items", *labels, *(f"F of {method}" for method in methods)]
+    columns = [
+        column,
+        tr("Items"),
+        *map(name_of, labels),
+        *(tr("F of {method}", method=method) for method in methods),
+    ]
     return Table(
         f"by-{column}",
-        f"By {column}",
+        tr("By {column}", column=column),
         columns,
         rows,
-        f"F is for “{report.view.title}”, on gold of any origin.",
+        tr("F is for “{title}”, on gold of any origin.", title=tr(report.view.title)),
     )
 
 

@@ -15,6 +15,7 @@ from classifier.files.records import MODEL_LABELLED, Problem, ReadOptions, Recor
 from classifier.metaphors import master_list
 from classifier.progress import Progress
 from classifier.tasks import METAPHORS
+from classifier.translation import tr
 
 NAME = "Master Metaphor List"
 
@@ -22,12 +23,18 @@ NAME = "Master Metaphor List"
 def start_master_list(project: Project, upload: Upload | None, *, model_labels: bool) -> Job:
     """With no upload, the list is downloaded from its pinned source."""
     if project.task is not METAPHORS:
-        raise FiguraError(f"The {NAME} belongs in a metaphor project, and “{project}” is not one.")
+        raise FiguraError(
+            tr(
+                "The {name} belongs in a metaphor project, and “{project}” is not one.",
+                name=NAME,
+                project=project,
+            )
+        )
     token = upload.token if upload else None
     return add_job(
         project,
         "master-list",
-        f"Import the {NAME}",
+        tr("Import the {name}", name=NAME),
         lock=LOCK,
         upload=token,
         model_labels=model_labels,
@@ -40,7 +47,7 @@ def import_master_list(job: Job, progress: Progress) -> Outcome:
             path = Upload.find(job.project, token).files[0]
             master_list.verify(path)
         else:
-            progress("Downloading", 0, 0)
+            progress(tr("Downloading"), 0, 0)
             path = Path(folder, "list.csv")
             master_list.download(path)
         options = ReadOptions(format="csv", columns={"text": master_list.TEXT_COLUMN})

@@ -12,6 +12,7 @@ from annotator.models import Import, Run
 from classifier.files.records import ADJUDICATED, AGREED, IMPORTED, FileDecision, Record
 from classifier.methods import methods_of
 from classifier.text import Words, move_span
+from classifier.translation import tr
 
 OTHER_IDS = "other_ids"
 
@@ -95,7 +96,7 @@ class Merger:
                 current=False,
                 outside=True,
                 inputs={"source": self.source.pk},
-                description=f"Imported from {self.source.name}"[:200],
+                description=tr("Imported from {name}", name=self.source.name)[:200],
             ).pk
         return self.runs[method]
 

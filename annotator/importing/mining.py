@@ -8,12 +8,15 @@ from classifier.errors import FiguraError
 from classifier.files.records import Record
 from classifier.idioms.markers import MarkerSet
 from classifier.progress import Progress
+from classifier.translation import tr
 
 
 def start_mining(corpus: Corpus) -> Job:
     if not corpus.ready:
-        raise FiguraError(f"“{corpus}” is not indexed yet. Mine it once it is.")
-    return add_job(corpus.project, "mine", f"Mine {corpus}", lock=LOCK, corpus=corpus.pk)
+        raise FiguraError(tr("“{corpus}” is not indexed yet. Mine it once it is.", corpus=corpus))
+    return add_job(
+        corpus.project, "mine", tr("Mine {corpus}", corpus=corpus), lock=LOCK, corpus=corpus.pk
+    )
 
 
 def mine_corpus(job: Job, progress: Progress) -> Outcome:
@@ -23,7 +26,7 @@ def mine_corpus(job: Job, progress: Progress) -> Outcome:
     project = job.project
     corpus = project.corpora.filter(pk=job.arguments["corpus"]).first()
     if corpus is None:
-        raise FiguraError("The corpus has been removed.")
+        raise FiguraError(tr("The corpus has been removed."))
     snippets = index.Corpus([corpus.folder]).mine(
         MarkerSet(project.language, project.markers), progress
     )
@@ -31,4 +34,4 @@ def mine_corpus(job: Job, progress: Progress) -> Outcome:
         Record(found.text, focus=found.marker, marker=found.name, metadata={"source": found.source})
         for found in snippets
     )
-    return store_records(job, f"Snippets from {corpus}", records)
+    return store_records(job, tr("Snippets from {corpus}", corpus=corpus), records)

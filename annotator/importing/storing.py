@@ -24,6 +24,7 @@ from annotator.predicting.runs import predict_items
 from annotator.team.projects import queue_rules, start_resettling
 from classifier.errors import FiguraError
 from classifier.files.records import Problem, Record
+from classifier.translation import tr, tr_count
 
 LOCK = "items"
 """Jobs that add or withdraw items hold this, since numbers are handed out in sequence."""
@@ -89,7 +90,9 @@ class _Staging:
         self._write_batch(batch)
         if not self.source.added + self.source.repeated:
             raise FiguraError(
-                "\n".join([f"{self.source.name} holds no items.", *map(str, problems)])
+                "\n".join(
+                    [tr("{name} holds no items.", name=self.source.name), *map(str, problems)]
+                )
             )
         return problems
 
@@ -175,10 +178,12 @@ def discard_unpublished(project: Project) -> None:
 
 
 def _outcome(source: Import, problems: list[Problem]) -> Outcome:
-    lines = [f"Added {source.added:,} item{'s' * (source.added != 1)}."]
+    lines = [tr_count("Added {count:,} item.", "Added {count:,} items.", source.added)]
     if source.repeated:
-        lines[0] += f" Repeats merged into items already there: {source.repeated:,}."
+        lines[0] += tr(
+            " Repeats merged into items already there: {repeated:,}.", repeated=source.repeated
+        )
     if source.skipped:
-        lines += [f"Bad rows skipped: {source.skipped:,}.", *map(str, problems)]
+        lines += [tr("Bad rows skipped: {skipped:,}.", skipped=source.skipped), *map(str, problems)]
     counts = {"added": source.added, "repeated": source.repeated, "skipped": source.skipped}
     return Outcome("\n".join(lines), {"import": source.pk, **counts})

@@ -22,6 +22,7 @@ from classifier.files.records import ReadOptions
 from classifier.methods import methods_of
 from classifier.progress import Progress
 from classifier.scoring import ALWAYS_LIVE
+from classifier.translation import tr
 
 KEPT_SECONDS = 7 * 24 * 3600
 # A file this small is stored before the reply, with no need of a worker.
@@ -54,7 +55,7 @@ class Upload:
     def find(cls, project: Project, token: str) -> Self:
         upload = cls(project.folder / "uploads" / token)
         if not re.fullmatch("[0-9a-f]{32}", token) or not upload.folder.is_dir():
-            raise FiguraError("The uploaded file is no longer there. Upload it again.")
+            raise FiguraError(tr("The uploaded file is no longer there. Upload it again."))
         return upload
 
     @property
@@ -88,12 +89,15 @@ def start_import(
 ) -> Job:
     if options.predictions in [ALWAYS_LIVE, *(method.name for method in methods_of(project.task))]:
         raise FiguraError(
-            f"“{options.predictions}” is one of Figura's own methods. Choose another name."
+            tr(
+                "“{name}” is one of Figura's own methods. Choose another name.",
+                name=options.predictions,
+            )
         )
     return add_job(
         project,
         "import",
-        f"Import {upload.files[0].name}",
+        tr("Import {name}", name=upload.files[0].name),
         lock=LOCK,
         upload=upload.token,
         options=asdict(options),

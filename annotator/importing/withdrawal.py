@@ -18,12 +18,19 @@ from annotator.ledger.log import SKIP, UNDO, Row
 from annotator.models import Import, Job, Prediction, Project, Repeat
 from classifier.errors import FiguraError
 from classifier.progress import Progress
+from classifier.translation import tr, tr_count
 
 
 def start_withdrawal(source: Import) -> Job:
     if source.withdrawn:
-        raise FiguraError(f"{source} has already been withdrawn.")
-    return add_job(source.project, "withdraw", f"Withdraw {source}", lock=LOCK, source=source.pk)
+        raise FiguraError(tr("{source} has already been withdrawn.", source=source))
+    return add_job(
+        source.project,
+        "withdraw",
+        tr("Withdraw {source}", source=source),
+        lock=LOCK,
+        source=source.pk,
+    )
 
 
 def withdraw(job: Job, progress: Progress) -> Outcome:
@@ -36,14 +43,20 @@ def withdraw(job: Job, progress: Progress) -> Outcome:
     ids = sorted({*own, *source.repeats.values_list("item", flat=True)})
     gone = 0
     for place, batch in enumerate(batches(ids, BATCH)):
-        progress("Withdrawing", place * BATCH, len(ids))
+        progress(tr("Withdrawing"), place * BATCH, len(ids))
         with writing(project):
             gone += _withdraw_batch(project, source, batch)
     with writing(project):
         project.runs.filter(outside=True, inputs__source=source.pk).delete()
         project.imports.filter(pk=source.pk).update(withdrawn=True)
-    kept = f" {len(ids) - gone:,} stay, because people or other imports have added to them."
-    return Outcome(f"Removed {gone:,} items.{kept * (gone < len(ids))}", {"removed": gone})
+    message = tr_count("Removed {count:,} item.", "Removed {count:,} items.", gone)
+    if kept := len(ids) - gone:
+        message += " " + tr_count(
+            "{count:,} stays, because people or other imports have added to it.",
+            "{count:,} stay, because people or other imports have added to them.",
+            kept,
+        )
+    return Outcome(message, {"removed": gone})
 
 
 def _withdraw_batch(project: Project, source: Import, ids: list[int]) -> int:

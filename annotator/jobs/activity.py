@@ -9,10 +9,11 @@ from annotator import database
 from annotator.jobs.queueing import NO_BROKER, State, is_abandoned, live_workers
 from annotator.models import Job, Project
 from annotator.predicting.runs import ITEMS_PER_JOB
+from classifier.translation import tr
 
 # Counted in an index. The first batch in each state speaks for the rest, which are never read.
 _BATCHES_BY_STATE = """
-SELECT job.run_id, alike.batches, job.id, job.state, job.title, job.step, job.message
+SELECT job.run_id, alike.batches, job.id, job.state, run.method, job.step, job.message
 FROM (
   SELECT MIN(id) AS first_id, COUNT(*) AS batches FROM annotator_job
   WHERE project_id = %s AND run_id > 0 GROUP BY run_id, state
@@ -80,11 +81,13 @@ def _prediction_runs(project: Project) -> list[JobStatus]:
     statuses = []
     rows = database.select(_BATCHES_BY_STATE, [project.pk])
     for _, own in groupby(rows, key=itemgetter(0)):
-        _, counts, ids, states, titles, steps, errors = zip(*own, strict=True)
+        _, counts, ids, states, methods, steps, errors = zip(*own, strict=True)
         stopped = State.FAILED if any(errors) else State.CANCELLED
         state = next((each for each in (State.RUNNING, State.QUEUED) if each in states), stopped)
         progress = max(steps), max(0, project.size - sum(counts) * ITEMS_PER_JOB), project.size
+        # Everyone sees this work, whoever started it.
+        title = tr("Predict with {method}", method=methods[0])
         statuses.append(
-            JobStatus(min(ids), "predict", titles[0], state, *progress, None, max(errors), {})
+            JobStatus(min(ids), "predict", title, state, *progress, None, max(errors), {})
         )
     return statuses

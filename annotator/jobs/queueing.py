@@ -14,6 +14,7 @@ from annotator.database import select, write_transaction
 from annotator.jobs.presence import is_held, lock_of_job, lock_of_worker
 from annotator.models import Job, Project, Worker
 from classifier.errors import FiguraError
+from classifier.translation import tr, translatable
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +22,9 @@ BEAT_SECONDS = 3
 SILENCE = timedelta(seconds=8)
 RESEND_AFTER = timedelta(seconds=15)
 MOST_CRASHES = 3
-NO_BROKER = "Waiting for the broker"
+# Stored in English by whichever process notices, and translated when a page shows them.
+NO_BROKER = translatable("Waiting for the broker")
+CRASHED = translatable("Its worker stopped 3 times while doing it, perhaps out of memory.")
 
 State = Job.State
 
@@ -124,9 +127,7 @@ def recover() -> None:
     with write_transaction():
         abandoned.filter(crashes__gte=MOST_CRASHES - 1).update(
             state=State.FAILED,
-            message=(
-                f"Its worker stopped {MOST_CRASHES} times while doing it, perhaps out of memory."
-            ),
+            message=CRASHED,
         )
         abandoned.update(state=State.QUEUED, sent_at=None, crashes=F("crashes") + 1)
         lost.update(sent_at=None)
@@ -151,13 +152,13 @@ def cancel(job: Job) -> None:
         .filter(state__in=Job.ACTIVE)
         .update(state=State.CANCELLED, message="")
     ):
-        raise FiguraError("This job has already ended.")
+        raise FiguraError(tr("This job has already ended."))
 
 
 def retry(job: Job) -> None:
     stopped = _with_its_run(job).filter(state__in=[State.FAILED, State.CANCELLED])
     if not stopped.update(state=State.QUEUED, sent_at=None, crashes=0, message=""):
-        raise FiguraError("Only a job that failed or was cancelled can be tried again.")
+        raise FiguraError(tr("Only a job that failed or was cancelled can be tried again."))
     dispatch_on_commit()
 
 

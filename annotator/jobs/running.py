@@ -28,6 +28,7 @@ from annotator.jobs.queueing import (
 from annotator.models import Job
 from classifier.errors import FiguraError
 from classifier.progress import Progress, silent
+from classifier.translation import tr
 
 logger = logging.getLogger(__name__)
 
@@ -85,14 +86,14 @@ def run_here(job: Job, watcher: Progress = silent) -> Job:
             job.refresh_from_db()
             if not job.is_active:
                 break
-            watcher(job.step or "Waiting for another job", job.done, job.total)
+            watcher(job.step or tr("Waiting for another job"), job.done, job.total)
             time.sleep(0.1)
             recover()
     except KeyboardInterrupt:
         Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE).update(state=State.CANCELLED)
         raise
     if job.state != State.DONE:
-        raise FiguraError(job.message or "The job was cancelled.")
+        raise FiguraError(job.message or tr("The job was cancelled."))
     return job
 
 
@@ -156,16 +157,16 @@ def _fail(job: Job, error: Exception) -> None:
     if isinstance(error, FiguraError):
         message = str(error)
     elif is_disk_full(error):
-        message = "The disk is full. Free some space, then try again."
+        message = tr("The disk is full. Free some space, then try again.")
     elif isinstance(error, OperationalError | InterfaceError):
         logger.warning("The database failed during “%s” (%s). The job will resume.", job, error)
         connection.close()
         return
     else:
         logger.error("The job “%s” failed.", job, exc_info=error)
-        message = (
-            f"A fault in Figura stopped this job ({type(error).__name__}). The server's log has the"
-            " details."
+        message = tr(
+            "A fault in Figura stopped this job ({name}). The server's log has the details.",
+            name=type(error).__name__,
         )
     with write_transaction():
         if _while_ours(job).update(state=State.FAILED, message=message) and job.run_id:

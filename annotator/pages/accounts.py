@@ -53,7 +53,7 @@ def _briefly_explained(form: Any) -> Any:
 def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     link = links.find_link(secret)
     if link is None:
-        raise Http404(links.GONE)
+        raise Http404(tr(links.GONE))
     data = request.POST if request.method == "POST" else None
     is_joining = link.kind == Link.Kind.INVITATION and request.user.is_authenticated
     form = _briefly_explained(

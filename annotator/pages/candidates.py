@@ -17,6 +17,7 @@ from annotator.models import Entry, Member, Revision, Role
 from annotator.pages.base import cleaned, project_action, project_page, show
 from classifier.dictionary.fitting import REACH
 from classifier.text import word_spans
+from classifier.translation import tr
 
 PAGE = 50
 
@@ -145,5 +146,5 @@ def undo(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     if revision.kind == Revision.Kind.VERDICT:
         address = reverse("group", args=[member.project_id, entry.merged_into_id or entry.pk])
         return redirect(address + "?kind=bare" * entry.is_bare)
-    messages.success(request, "It is undone.")
+    messages.success(request, tr("It is undone."))
     return redirect("entry", member.project_id, entry.pk)

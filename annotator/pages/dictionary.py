@@ -3,6 +3,7 @@
 from django import forms
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext_lazy
 
 from annotator.dictionary import listing
 from annotator.dictionary.consistency import discrepancies
@@ -14,12 +15,18 @@ from annotator.dictionary.volume import download_volume
 from annotator.importing.uploads import Upload
 from annotator.jobs.activity import activity
 from annotator.models import Entry, Member, Role
+from annotator.names import name_of
 from annotator.pages.base import cleaned, project_action, project_page, start_and_tell
 from annotator.pages.candidates import show_part
 from classifier.dictionary.alphabet import ALPHABETS, initial
 from classifier.dictionary.writing import DICTIONARY_WRITERS
+from classifier.translation import tr
 
 PAGE = 120
+
+
+def status_choices() -> list[tuple[str, str]]:
+    return [(status, name_of(status).capitalize()) for status in Entry.Status.values]
 
 
 class Looking(forms.Form):
@@ -42,7 +49,7 @@ def dictionary(request: HttpRequest, member: Member) -> HttpResponse:
         "entries",
         tab="entries",
         status=status,
-        statuses=Entry.Status.choices,
+        statuses=status_choices(),
         alphabet=ALPHABETS[language].upper(),
         headings=[(initial(each.citation_form, language), each) for each in headings],
         next_after=next_after,
@@ -53,7 +60,7 @@ def dictionary(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 class NewEntry(forms.Form):
-    citation_form = forms.CharField()
+    citation_form = forms.CharField(label=gettext_lazy("Citation form"))
 
 
 @project_action(Role.REVIEWER, "dictionary")
@@ -99,12 +106,12 @@ def files(request: HttpRequest, member: Member) -> HttpResponse:
 def download(request: HttpRequest, member: Member, format: str) -> FileResponse:
     listing.ensure_idioms(member.project)
     if format not in DICTIONARY_WRITERS:
-        raise Http404("The dictionary has no such format.")
+        raise Http404(tr("The dictionary has no such format."))
     return download_volume(member.project, format)
 
 
 class NewLexicon(forms.Form):
-    file = forms.FileField()
+    file = forms.FileField(label=gettext_lazy("File"))
     as_entries = forms.BooleanField(required=False)
 
 

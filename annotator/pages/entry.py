@@ -6,6 +6,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext_lazy
 
 from annotator.dictionary import editing, listing, reading, reshaping
 from annotator.dictionary.standing import IDIOM
@@ -13,8 +14,9 @@ from annotator.errors import ConflictError
 from annotator.models import Entry, Member, Role
 from annotator.pages.base import cleaned, project_page
 from annotator.pages.candidates import show_part
-from annotator.pages.dictionary import Looking
+from annotator.pages.dictionary import Looking, status_choices
 from classifier.errors import FiguraError
+from classifier.translation import tr
 
 MATCHES_OFFERED = 8
 
@@ -25,18 +27,28 @@ def _lines(rows: int = 2) -> forms.Textarea:
 
 class EntryForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
-    citation_form = forms.CharField()
-    status = forms.ChoiceField(choices=Entry.Status.choices)
-    definition = forms.CharField(required=False, widget=_lines(3))
-    usage = forms.CharField(label="Usage label", required=False)
+    citation_form = forms.CharField(label=gettext_lazy("Citation form"))
+    status = forms.ChoiceField(label=gettext_lazy("Status"), choices=status_choices)
+    definition = forms.CharField(label=gettext_lazy("Definition"), required=False, widget=_lines(3))
+    usage = forms.CharField(label=gettext_lazy("Usage label"), required=False)
     slots = forms.CharField(
-        label="Open slots", required=False, help_text="As in “someone gives someone a hand”."
+        label=gettext_lazy("Open slots"),
+        required=False,
+        help_text=gettext_lazy("As in “someone gives someone a hand”."),
     )
-    variants = forms.CharField(required=False, widget=_lines(), help_text="One on each line.")
+    variants = forms.CharField(
+        label=gettext_lazy("Variants"),
+        required=False,
+        widget=_lines(),
+        help_text=gettext_lazy("One on each line."),
+    )
     translations = forms.CharField(
-        required=False, widget=_lines(), help_text="One on each line, as in “en: a piece of cake”."
+        label=gettext_lazy("Translations"),
+        required=False,
+        widget=_lines(),
+        help_text=gettext_lazy("One on each line, as in “en: a piece of cake”."),
     )
-    notes = forms.CharField(required=False, widget=_lines())
+    notes = forms.CharField(label=gettext_lazy("Notes"), required=False, widget=_lines())
 
     def clean_variants(self) -> list[str]:
         return [line for line in self.cleaned_data["variants"].splitlines() if line.strip()]
@@ -69,7 +81,7 @@ def entry(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         seen = given.pop("version")
         try:
             editing.edit_entry(member, found, seen, given)
-            messages.success(request, "The entry is saved.")
+            messages.success(request, tr("The entry is saved."))
             return redirect("entry", member.project_id, pk)
         except ConflictError as error:
             found.refresh_from_db()
@@ -146,10 +158,10 @@ def reshape(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     try:
         if other:
             reshaping.merge(member, found, given["version"], get_object_or_404(entries, pk=other))
-            messages.success(request, "The entries are merged. You can undo it in the history.")
+            messages.success(request, tr("The entries are merged. You can undo it in the history."))
         else:
             reshaping.split(member, found, **given)
-            messages.success(request, "The entry is split. The history leads to the new one.")
+            messages.success(request, tr("The entry is split. The history leads to the new one."))
     except FiguraError as error:
         messages.error(request, str(error))
     return redirect("entry", member.project_id, pk)

@@ -16,6 +16,7 @@ from annotator.predicting.runs import follow_inputs
 from classifier.errors import FiguraError
 from classifier.progress import Progress
 from classifier.tasks import IDIOMS
+from classifier.translation import tr, tr_count
 
 Files = Upload | Sequence[Path]
 """Paths on the server come only from the command line, never from a page or the API."""
@@ -41,13 +42,27 @@ def delete_upload_of(job: Job) -> None:
 
 def add_corpus(project: Project, files: Files, name: str = "", *, mine: bool = True) -> Job:
     if project.task is not IDIOMS:
-        raise FiguraError(f"A corpus is indexed for an idiom project, and “{project}” is not one.")
+        raise FiguraError(
+            tr(
+                "A corpus is indexed for an idiom project, and “{project}” is not one.",
+                project=project,
+            )
+        )
     paths = files.files if isinstance(files, Upload) else files
-    name = name or paths[0].resolve().name + f" and {len(paths) - 1} more" * (len(paths) > 1)
+    name = name or paths[0].resolve().name + tr(" and {count} more", count=len(paths) - 1) * (
+        len(paths) > 1
+    )
     with writing(project):
         corpus = Corpus.objects.create(project=project, name=name[:255])
         arguments = {"corpus": corpus.pk, "mine": mine, **file_arguments(files)}
-        return add_job(project, "index", f"Index {corpus}", lock="index", priority=0, **arguments)
+        return add_job(
+            project,
+            "index",
+            tr("Index {corpus}", corpus=corpus),
+            lock="index",
+            priority=0,
+            **arguments,
+        )
 
 
 def index_corpus(job: Job, progress: Progress) -> Outcome:
@@ -68,8 +83,11 @@ def index_corpus(job: Job, progress: Progress) -> Outcome:
         if job.arguments["mine"]:
             result["mining_job"] = start_mining(corpus).pk
     lines = [
-        f"Indexed {report.words:,} words.",
-        *(f"Left out {each.name}: {each.reason}" for each in report.skipped),
+        tr_count("Indexed {count:,} word.", "Indexed {count:,} words.", report.words),
+        *(
+            tr("Left out {name}: {reason}", name=each.name, reason=each.reason)
+            for each in report.skipped
+        ),
     ]
     return Outcome("\n".join(lines), result, lambda: delete_upload_of(job))
 

@@ -11,6 +11,7 @@ from annotator.predicting.runs import follow_inputs
 from classifier.errors import FiguraError
 from classifier.progress import Progress
 from classifier.tasks import METAPHORS
+from classifier.translation import tr, tr_count
 
 # Named, not imported, as they load the parser.
 BUILDERS = {
@@ -21,8 +22,13 @@ BUILDERS = {
 
 def start_table(project: Project, files: Files, kind: str) -> Job:
     if project.task is not METAPHORS:
-        raise FiguraError(f"A count table serves a metaphor project, and “{project}” is not one.")
-    title = "Load bigram counts" if kind == "bigrams" else "Count relations in a corpus"
+        raise FiguraError(
+            tr(
+                "A count table serves a metaphor project, and “{project}” is not one.",
+                project=project,
+            )
+        )
+    title = tr("Load bigram counts") if kind == "bigrams" else tr("Count relations in a corpus")
     return add_job(
         project, "counts", title, lock="index", priority=0, source=kind, **file_arguments(files)
     )
@@ -35,8 +41,11 @@ def build_table(job: Job, progress: Progress) -> Outcome:
     report = build(files_of(job), project.folder / name, progress)
     use_table(project, name)
     lines = [
-        f"The table has {report.pairs:,} pairs.",
-        *(f"Left out {each.file.name}: {each.why}" for each in report.unreadable),
+        tr_count("The table has {count:,} pair.", "The table has {count:,} pairs.", report.pairs),
+        *(
+            tr("Left out {name}: {reason}", name=each.file.name, reason=each.why)
+            for each in report.unreadable
+        ),
     ]
     return Outcome("\n".join(lines), {"pairs": report.pairs}, lambda: delete_upload_of(job))
 

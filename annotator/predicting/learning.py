@@ -6,6 +6,7 @@ from typing import cast
 
 from django.db.models import F
 
+from annotator.figures.table import spell
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job
 from annotator.jobs.running import ensure_ours, remember
@@ -28,6 +29,7 @@ from classifier.items import Answer, Example
 from classifier.learning import FEWEST_EXAMPLES, Trial, try_learning
 from classifier.methods import Learner, find_method
 from classifier.progress import Progress
+from classifier.translation import tr, tr_count
 
 MOST_EXAMPLES = 2000
 # Retraining waits for this many changes to gold, or for a tenth more of it.
@@ -37,7 +39,7 @@ FEWEST_CHANGES = 10
 def start_learning(project: Project, method: str, *, in_background: bool = False) -> Job:
     registration = find_method(project.task, method)
     if not (registration.learns or registration.tunable):
-        raise FiguraError(f"The method “{method}” has nothing to learn or tune.")
+        raise FiguraError(tr("The method “{method}” has nothing to learn or tune.", method=method))
     title = f"{'Retrain' if registration.learns else 'Tune'} {method}"
     return add_job(
         project, "learn", title, lock="learn", priority=int(in_background), method=method
@@ -67,13 +69,15 @@ def learn(job: Job, progress: Progress) -> Outcome:
     project, method = job.project, job.arguments["method"]
     run = current_run(project, method)
     if run is None:
-        raise FiguraError(f"The method “{method}” has not run in this project yet.")
+        raise FiguraError(
+            tr("The method “{method}” has not run in this project yet.", method=method)
+        )
     cases = _teaching_cases(project)
     examples = [
         Example(item, Answer(case.verdict.label, case.verdict.words))
         for case, item in zip(cases, items_for(run, cases), strict=True)
     ]
-    progress("Scoring the current model", 0, 0)
+    progress(tr("Scoring the current model"), 0, 0)
     unseen = [case for case in cases if method not in case.guesses]
     late = dict(zip((case.id for case in unseen), held_out_predictions(run, unseen), strict=True))
     current = [late.get(case.id) or case.guesses[method].prediction for case in cases]
@@ -93,7 +97,7 @@ def learn(job: Job, progress: Progress) -> Outcome:
     with writing(project):
         ensure_ours(job)
         if current_run(project, method) != run:
-            return Outcome("The method's settings changed meanwhile, so nothing was replaced.")
+            return Outcome(tr("The method's settings changed meanwhile, so nothing was replaced."))
         Training.objects.create(
             project=project,
             method=method,
@@ -103,11 +107,9 @@ def learn(job: Job, progress: Progress) -> Outcome:
             accepted=trial.parameters is not None,
         )
         if trial.parameters is not None:
-            verb = "Trained" if find_method(project.task, method).learns else "Tuned"
+            description = _description(find_method(project.task, method).learns, len(cases))
             numbers = [case.number for case in cases]
-            successor = start_run(
-                project, method, f"{verb} on {len(cases):,} items", trial.parameters, numbers
-            )
+            successor = start_run(project, method, description, trial.parameters, numbers)
         remember(job, outcome=asdict(outcome), successor=successor and successor.pk)
     if successor:
         record_resources(successor)
@@ -115,13 +117,28 @@ def learn(job: Job, progress: Progress) -> Outcome:
     return outcome
 
 
+def _description(is_trained: bool, examples: int) -> str:
+    if is_trained:
+        return tr_count("Trained on {count:,} item", "Trained on {count:,} items", examples)
+    return tr_count("Tuned on {count:,} item", "Tuned on {count:,} items", examples)
+
+
 def _outcome(trial: Trial, examples: int) -> Outcome:
-    before, after = (
-        "undefined" if s.f is None else f"{s.f:.3f}" for s in (trial.before, trial.after)
+    before, after = (spell(s.f) for s in (trial.before, trial.after))
+    verdict = (
+        tr("The current model stays")
+        if trial.parameters is None
+        else tr("The new model replaces it")
     )
-    verdict = "The current model stays" if trial.parameters is None else "The new model replaces it"
     return Outcome(
-        f"On {examples:,} items, F is {before} now and {after} in cross-validation. {verdict}.",
+        tr_count(
+            "On {count:,} item, F is {before} now and {after} in cross-validation. {verdict}.",
+            "On {count:,} items, F is {before} now and {after} in cross-validation. {verdict}.",
+            examples,
+            before=before,
+            after=after,
+            verdict=verdict,
+        ),
         {
             "accepted": trial.parameters is not None,
             "f_before": trial.before.f,

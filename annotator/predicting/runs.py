@@ -8,6 +8,7 @@ from annotator.ledger.changing import note_untaught, writing
 from annotator.models import Job, Project, Run
 from classifier.errors import FiguraError
 from classifier.methods import Parameters, Registration, available_methods, find_method, methods_of
+from classifier.translation import tr, translatable
 
 ITEMS_PER_JOB = 500
 
@@ -46,7 +47,7 @@ def predict_items(project: Project, numbers: range) -> None:
         if run := current_run(project, method.name):
             _add_jobs(run, numbers)
         else:
-            start_run(project, method.name, "As shipped")
+            start_run(project, method.name, translatable("As shipped"))
 
 
 def start_run(
@@ -77,17 +78,19 @@ def rerun(
     """Predict every item again: with a threshold, as the method is shipped, or just as before."""
     registration = find_method(project.task, method)
     if registration not in usable_methods(project):
-        raise FiguraError(f"The method “{method}” needs a corpus. Add one on the Data page.")
+        raise FiguraError(
+            tr("The method “{method}” needs a corpus. Add one on the Data page.", method=method)
+        )
     if threshold is not None:
         registration.check_threshold(threshold)
     with writing(project):
         run = None if reset else current_run(project, method)
         parameters, taught = (run.parameters, run.taught) if run else ({}, [])
-        description = run.description if run else "As shipped"
+        description = run.description if run else translatable("As shipped")
         if threshold is not None:
             parameters, description = (
                 {**parameters, "threshold": threshold},
-                f"Threshold set to {threshold:g}",
+                tr("Threshold set to {threshold:g}", threshold=threshold),
             )
             if registration.tunable:
                 # The threshold was all that tuning had learned.
@@ -103,7 +106,7 @@ def follow_inputs(project: Project) -> None:
         if method not in usable:
             _retire(project, method.name)
         elif run is None:
-            start_run(project, method.name, "As shipped")
+            start_run(project, method.name, translatable("As shipped"))
         elif _used_by(method, run.inputs) != _used_by(method, inputs):
             start_run(project, method.name, run.description, run.parameters, run.taught)
             # The items that it was taught get new predictions only by cross-validation.
@@ -122,7 +125,7 @@ def _add_jobs(run: Run, numbers: range) -> None:
             project=run.project,
             run=run,
             kind="predict",
-            title=f"Predict with {run.method}",
+            title=tr("Predict with {method}", method=run.method),
             # Each method starts at the head of the queue, and the default one goes first.
             priority=2 + first + rank,
             arguments={"first": first, "last": min(first + ITEMS_PER_JOB, numbers.stop) - 1},

@@ -17,6 +17,7 @@ from classifier import items
 from classifier.errors import FiguraError, UnavailableError
 from classifier.progress import Progress
 from classifier.text import clean
+from classifier.translation import tr
 
 KEPT = timedelta(hours=1)
 
@@ -27,10 +28,10 @@ def start_trying(project: Project, text: str) -> Job:
     alike = [item for item, own in sample.values_list("id", "text") if terms(own) == words]
     if any(case.is_blind for case in load_cases(alike)):
         raise FiguraError(
-            "That sentence is in the audit sample, which is judged without suggestions."
+            tr("That sentence is in the audit sample, which is judged without suggestions.")
         )
     project.jobs.filter(kind="try", created_at__lt=timezone.now() - KEPT).delete()
-    return add_job(project, "try", "Try a sentence", text=clean(text))
+    return add_job(project, "try", tr("Try a sentence"), text=clean(text))
 
 
 def try_sentence(job: Job, progress: Progress) -> Outcome:
@@ -39,7 +40,7 @@ def try_sentence(job: Job, progress: Progress) -> Outcome:
     hit = markers.principal(text) if markers else None
     item, verdicts = items.Item(text, hit.span if hit else None), []
     for method in usable_methods(project):
-        progress(f"Asking {method.name}", 0, 0)
+        progress(tr("Asking {name}", name=method.name), 0, 0)
         shipped = Run(project=project, method=method.name, inputs=inputs_of(project))
         try:
             (said,) = method_of(current_run(project, method.name) or shipped).predict([item])

@@ -16,10 +16,12 @@ from annotator.ledger.changing import BATCH, changing, writing
 from annotator.ledger.log import UNDO, Row
 from annotator.ledger.settling import suggesting_method
 from annotator.models import Bulk, Job, Member, Project
+from annotator.names import name_of
 from annotator.reviewing.decisions import kind_of
 from classifier.errors import FiguraError
 from classifier.items import Answer
 from classifier.progress import Progress
+from classifier.translation import tr, tr_count
 
 AS_SUGGESTED = "suggested"
 
@@ -32,13 +34,21 @@ def bulk_labels(project: Project) -> list[str]:
 def start_bulk(member: Member, filters: Filters, label: str) -> Job:
     project = member.project
     if label not in bulk_labels(project):
-        raise FiguraError(f"Choose a label from: {', '.join(bulk_labels(project))}.")
+        raise FiguraError(
+            tr("Choose a label from: {names}.", names=", ".join(bulk_labels(project)))
+        )
     with writing(project):
         bulk = Bulk.objects.create(member=member, label=label)
         # The items of later imports are no part of what the reviewer saw.
         selection = {"filters": filters.query_string, "after": 0, "last": project.size}
         return add_job(
-            project, "bulk", f"Label as {label}", lock="bulk", priority=0, bulk=bulk.pk, **selection
+            project,
+            "bulk",
+            tr("Label as {label}", label=name_of(label)),
+            lock="bulk",
+            priority=0,
+            bulk=bulk.pk,
+            **selection,
         )
 
 
@@ -60,14 +70,15 @@ def label_selection(job: Job, progress: Progress) -> Outcome:
     while ids := [
         i for i in filters.ids(job.arguments["after"], BATCH) if i <= project.item_id(last)
     ]:
-        progress("Labelling", job.arguments["after"], last)
+        progress(tr("Labelling"), job.arguments["after"], last)
         with writing(project):
             decide_in_bulk(bulk, ids, answer_for)
             remember(job, after=ids[-1] - project.item_id(0))
     bulk.refresh_from_db()
-    message = (
-        f"Labelled {bulk.count:,} item{'s' * (bulk.count != 1)}. Undecided audit items take no bulk"
-        " label."
+    message = tr_count(
+        "Labelled {count:,} item. Undecided audit items take no bulk label.",
+        "Labelled {count:,} items. Undecided audit items take no bulk label.",
+        bulk.count,
     )
     return Outcome(message, {"bulk": bulk.pk, "labelled": bulk.count})
 
@@ -95,15 +106,17 @@ def decide_in_bulk(
 
 def start_bulk_undo(bulk: Bulk) -> Job:
     if bulk.undone:
-        raise FiguraError("This bulk action has already been undone.")
-    return add_job(bulk.member.project, "bulk-undo", f"Undo {bulk}", lock="bulk", bulk=bulk.pk)
+        raise FiguraError(tr("This bulk action has already been undone."))
+    return add_job(
+        bulk.member.project, "bulk-undo", tr("Undo {bulk}", bulk=bulk), lock="bulk", bulk=bulk.pk
+    )
 
 
 def undo_bulk(job: Job, progress: Progress) -> Outcome:
     project, bulk = job.project, Bulk.objects.get(pk=job.arguments["bulk"])
     ids = sorted(set(bulk.decisions.values_list("item", flat=True)))
     for place, batch in enumerate(batches(ids, BATCH)):
-        progress("Undoing", place * BATCH, len(ids))
+        progress(tr("Undoing"), place * BATCH, len(ids))
         with writing(project), changing(project, batch) as cases:
             for case in cases:
                 for row in case.standing:
@@ -114,4 +127,7 @@ def undo_bulk(job: Job, progress: Progress) -> Outcome:
                             )
                         )
     Bulk.objects.filter(pk=bulk.pk).update(undone=True)
-    return Outcome(f"Took back {len(ids):,} decision{'s' * (len(ids) != 1)}.", {"undone": len(ids)})
+    return Outcome(
+        tr_count("Took back {count:,} decision.", "Took back {count:,} decisions.", len(ids)),
+        {"undone": len(ids)},
+    )

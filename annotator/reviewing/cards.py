@@ -18,6 +18,7 @@ from classifier.idioms.snippets import snippet_span
 from classifier.items import Reason
 from classifier.tasks import IDIOMS
 from classifier.text import Span, Words, word_spans
+from classifier.translation import tr
 
 
 @dataclass(frozen=True)
@@ -140,7 +141,7 @@ def card_of(member: Member, number: int) -> Card:
     ensure_present(case)
     is_theirs = any(row.member_id == member.pk for row in case.log)
     if not (member.is_reviewer or is_theirs or member.claims.filter(item=item_id).exists()):
-        raise PermissionDenied("Annotators open only the items that the queue has given them.")
+        raise PermissionDenied(tr("Annotators open only the items that the queue has given them."))
     return cards_for(member, [item_id], with_answers=True)[0]
 
 

@@ -15,6 +15,7 @@ from annotator.team.projects import marker_set
 from classifier.errors import FiguraError
 from classifier.tasks import UNUSABLE
 from classifier.text import Span, clean, words_within
+from classifier.translation import tr
 
 LONGEST_TEXT = 5000
 
@@ -23,12 +24,14 @@ def correct_text(member: Member, number: int, text: str, version: int) -> None:
     """Answers follow their words into the new text. Skips and `unusable` end with the old one."""
     project, text = member.project, clean(text)
     if not 0 < len(text) <= LONGEST_TEXT:
-        raise FiguraError(f"The text must have from 1 to {LONGEST_TEXT:,} characters.")
+        raise FiguraError(
+            tr("The text must have from 1 to {limit:,} characters.", limit=LONGEST_TEXT)
+        )
     with writing(project):
         with changing(project, [existing_id(project, number)]) as (case,):
             ensure_present(case)
             if case.version != version:
-                raise ConflictError("Someone else has corrected this text since you opened it.")
+                raise ConflictError(tr("Someone else has corrected this text since you opened it."))
             if text == case.text:
                 return
             EarlierText.objects.create(
@@ -59,7 +62,10 @@ def _rewrite(member: Member, case: Case, text: str) -> None:
     focus = case.focus and follow(case.focus)
     if case.focus and not focus:
         raise FiguraError(
-            f"The correction removes “{case.text[slice(*case.focus)]}”, which the item is about."
+            tr(
+                "The correction removes “{text}”, which the item is about.",
+                text=case.text[slice(*case.focus)],
+            )
         )
     if focus and text[focus[0]].isalnum():
         whole = words_within(text, [focus])
@@ -69,7 +75,9 @@ def _rewrite(member: Member, case: Case, text: str) -> None:
 
     identity = identity_of(text, focus)
     if (twin := find_items(member.project, [identity]).get(identity, case.id)) != case.id:
-        raise FiguraError(f"Item {twin % ITEMS_PER_PROJECT} already has this text.")
+        raise FiguraError(
+            tr("Item {number} already has this text.", number=twin % ITEMS_PER_PROJECT)
+        )
     carried = [
         row._replace(words=words_within(text, filter(None, map(follow, row.words))))
         for row in case.standing

@@ -17,6 +17,7 @@ from classifier.errors import FiguraError
 from classifier.items import Answer
 from classifier.tasks import IDIOMS, UNUSABLE, same_answer
 from classifier.text import Words, words_within
+from classifier.translation import tr, tr_count
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def undo(member: Member, number: int, token: str = "", seen: str | None = None) 
         _ensure_current(case, member, seen, UNDO)
         own = [row for row in case.standing if row.member_id == member.pk]
         if not own:
-            raise FiguraError("You have no decision on this item to undo.")
+            raise FiguraError(tr("You have no decision on this item to undo."))
         row = case.record(
             Row(UNDO, member.pk, at=round(time.time(), 3), token=token, undoes=own[-1].token)
         )
@@ -100,13 +101,13 @@ def undo(member: Member, number: int, token: str = "", seen: str | None = None) 
 
 def existing_id(project: Project, number: int) -> int:
     if not 1 <= number <= project.size:
-        raise Http404(f"“{project}” has no item {number}.")
+        raise Http404(tr("“{project}” has no item {number}.", project=project, number=number))
     return project.item_id(number)
 
 
 def ensure_present(case: Case) -> None:
     if case.verdict.state == WITHDRAWN:
-        raise Http404(f"Item {case.number} went when its import was withdrawn.")
+        raise Http404(tr("Item {number} went when its import was withdrawn.", number=case.number))
 
 
 def shows_suggestion(project: Project, case: Case) -> bool:
@@ -121,12 +122,22 @@ def last_seen(case: Case) -> str:
 def checked_answer(project: Project, case: Case, label: str, spans: Words) -> Answer:
     if label and label not in project.task.labels:
         raise FiguraError(
-            f"“{label}” is not a label here. Choose from: {', '.join(project.task.labels)}."
+            tr(
+                "“{label}” is not a label here. Choose from: {names}.",
+                label=label,
+                names=", ".join(project.task.labels),
+            )
         )
     for start, end in spans:
         if not 0 <= start < end <= len(case.text):
             raise FiguraError(
-                f"[{start}, {end}] is not a span of this item's {len(case.text)} characters."
+                tr_count(
+                    "[{start}, {end}] is not a span of this item's {count} character.",
+                    "[{start}, {end}] is not a span of this item's {count} characters.",
+                    len(case.text),
+                    start=start,
+                    end=end,
+                )
             )
     if label in ("", "none", "literal", UNUSABLE):
         return Answer(label)
@@ -137,7 +148,7 @@ def checked_answer(project: Project, case: Case, label: str, spans: Words) -> An
         marker = () if is_quotation else words_within(case.text, [case.focus])
         words = tuple(word for word in words if word not in marker)
     if label == "idiom" and len(words) < 2:
-        raise FiguraError("An idiom has two or more words, not counting the marker.")
+        raise FiguraError(tr("An idiom has two or more words, not counting the marker."))
     return Answer(label, words)
 
 
@@ -145,7 +156,7 @@ def kind_of(member: Member, case: Case, answer: Answer, ruling: bool | None = No
     if not answer.label:
         return SKIP
     if ruling and not member.is_reviewer:
-        raise FiguraError("Only a reviewer can rule.")
+        raise FiguraError(tr("Only a reviewer can rule."))
     rows, verdict = case.standing, case.verdict
     if ruling is None and member.is_reviewer and verdict.state != OPEN:
         is_others = any(row.member_id != member.pk and row.kind != SKIP for row in rows)
@@ -162,7 +173,7 @@ def _already_stored(case: Case, member: Member, token: str) -> Row | None:
     for row in case.log if token else ():
         if row.token == token:
             if row.member_id != member.pk:
-                raise ConflictError("Another person's decision on this item has that token.")
+                raise ConflictError(tr("Another person's decision on this item has that token."))
             return row
     return None
 
@@ -172,10 +183,10 @@ def _ensure_current(case: Case, member: Member, seen: str | None, kind: str) -> 
         return
     version, _, token = seen.partition(":")
     if version != str(case.version):
-        raise ConflictError("A reviewer has corrected this item's text since you opened it.")
+        raise ConflictError(tr("A reviewer has corrected this item's text since you opened it."))
     tokens = [row.token for row in case.log]
     since = case.log[tokens.index(token) + 1 :] if token in tokens else case.log
     if any(row.member_id == member.pk for row in since):
-        raise ConflictError("You have decided this item elsewhere since this page showed it.")
+        raise ConflictError(tr("You have decided this item elsewhere since this page showed it."))
     if kind == RULING and any(row.kind != SKIP for row in since):
-        raise ConflictError("Someone else has answered this item since you opened it.")
+        raise ConflictError(tr("Someone else has answered this item since you opened it."))

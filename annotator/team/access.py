@@ -6,7 +6,9 @@ from django.db.models import QuerySet
 from django.http import Http404
 
 from annotator.models import Member, Project, Role
+from annotator.names import name_of
 from annotator.team.members import admit
+from classifier.translation import tr
 
 
 def member_for(user: User, project_id: int, role: Role = Role.ANNOTATOR) -> Member:
@@ -17,9 +19,15 @@ def member_for(user: User, project_id: int, role: Role = Role.ANNOTATOR) -> Memb
         project = Project.objects.filter(pk=project_id).first()
         member = admit(project, user, Role.ADMIN) if project else None
     if not member or not member.role or member.project.deleted_at:
-        raise Http404("There is no such project.")
+        raise Http404(tr("There is no such project."))
     if not member.has(role):
-        raise PermissionDenied(f"This needs the {role} role, and yours is {member.role}.")
+        raise PermissionDenied(
+            tr(
+                "This needs the {needed} role, and yours is {role}.",
+                needed=name_of(role),
+                role=name_of(member.role),
+            )
+        )
     return member
 
 

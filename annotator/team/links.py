@@ -14,13 +14,14 @@ from annotator.models import ApiToken, Link, Member, Project
 from annotator.team.access import may_reset_password
 from annotator.team.members import admit
 from classifier.errors import FiguraError
+from classifier.translation import tr, translatable
 
 LIFETIMES = {
     Link.Kind.SETUP: timedelta(days=1),
     Link.Kind.INVITATION: timedelta(days=7),
     Link.Kind.RESET: timedelta(days=1),
 }
-GONE = "This link has been used or has expired. Ask for a new one."
+GONE = translatable("This link has been used or has expired. Ask for a new one.")
 
 
 def _digest(secret: str) -> str:
@@ -52,11 +53,14 @@ def invitation_link(project: Project, role: str, by: User | None) -> str:
 
 def reset_link_for(member: Member, by: User) -> str:
     if member.user is None or not member.role:
-        raise FiguraError(f"{member} has no account in this project.")
+        raise FiguraError(tr("{member} has no account in this project.", member=member))
     if not may_reset_password(by, member.user):
         raise PermissionDenied(
-            f"{member} joined through a project that you don't run, or has worked in one. Ask the"
-            " site's admin."
+            tr(
+                "{member} joined through a project that you don't run, or has worked in one. Ask"
+                " the site's admin.",
+                member=member,
+            )
         )
     return reset_link(member.user, by)
 
@@ -81,7 +85,7 @@ def redeem(link: Link, user: User) -> None:
     """Use it in the transaction that saves the user."""
     # Two browsers can hold the same link: only the one whose delete counts may go on.
     if not Link.objects.filter(pk=link.pk).delete()[0]:
-        raise FiguraError(GONE)
+        raise FiguraError(tr(GONE))
     if link.kind == Link.Kind.SETUP:
         user.is_superuser = True
         user.save(update_fields=["is_superuser"])

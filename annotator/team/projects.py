@@ -10,6 +10,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from annotator.database import write_transaction
 from annotator.jobs.kinds import Outcome
@@ -24,6 +25,7 @@ from classifier.errors import FiguraError
 from classifier.idioms.markers import MarkerSet, default_marker_names
 from classifier.progress import Progress
 from classifier.tasks import IDIOMS, Task, checked_language
+from classifier.translation import tr
 
 KEPT_AFTER_DELETION = timedelta(days=30)
 SETTINGS = (
@@ -46,13 +48,18 @@ def create_project(name: str, task: Task, language: str = "", by: User | None = 
     )
     with write_transaction():
         _save(project)
-        text = (files("annotator.team") / "guidelines" / f"{task.name}.txt").read_text(
-            encoding="utf-8"
-        )
-        Guideline.objects.create(project=project, version=1, text=text.strip())
+        Guideline.objects.create(project=project, version=1, text=_default_guideline(task))
         if by:
             admit(project, by, Role.ADMIN)
     return project
+
+
+def _default_guideline(task: Task) -> str:
+    """In the language of whoever creates the project."""
+    folder = files("annotator.team") / "guidelines"
+    translated = folder / f"{task.name}.{get_language()}.txt"
+    file = translated if translated.is_file() else folder / f"{task.name}.txt"
+    return file.read_text(encoding="utf-8").strip()
 
 
 def project_named(name: str) -> Project:
@@ -89,14 +96,17 @@ def configure(project: Project, changes: Mapping[str, Any]) -> Job | None:
     if "markers" in changes:
         if project.task is not IDIOMS or not changes["markers"]:
             raise FiguraError(
-                "An idiom project needs one or more markers; a metaphor project has none."
+                tr("An idiom project needs one or more markers; a metaphor project has none.")
             )
         changes["markers"] = [
             marker.name for marker in MarkerSet(project.language, changes["markers"]).markers
         ]
     if changes.get("method") and changes["method"] not in method_names(project):
         raise FiguraError(
-            f"The method “{changes['method']}” has made no predictions in this project."
+            tr(
+                "The method “{method}” has made no predictions in this project.",
+                method=changes["method"],
+            )
         )
     with writing(project):
         rules = queue_rules(project)
@@ -106,14 +116,14 @@ def configure(project: Project, changes: Mapping[str, Any]) -> Job | None:
 
 
 def start_resettling(project: Project) -> Job:
-    return add_job(project, "resettle", "Apply the new settings", lock="resettle")
+    return add_job(project, "resettle", tr("Apply the new settings"), lock="resettle")
 
 
 def resettle(job: Job, progress: Progress) -> Outcome:
     project = job.project
     first, last = project.id_range
     for start in range(first, last + 1, BATCH):
-        progress("Sorting the queue", start - first, last - first + 1)
+        progress(tr("Sorting the queue"), start - first, last - first + 1)
         with writing(project), changing(project, range(start, min(start + BATCH, last + 1))):
             pass
     return Outcome()
@@ -135,7 +145,9 @@ def revise_guideline(project: Project, text: str) -> Guideline:
 
 def delete_project(project: Project, typed_name: str) -> None:
     if typed_name.strip() != project.name:
-        raise FiguraError(f"To delete the project, type its name exactly: {project.name}")
+        raise FiguraError(
+            tr("To delete the project, type its name exactly: {name}", name=project.name)
+        )
     project.deleted_at = timezone.now()
     project.save(update_fields=["deleted_at"])
 
@@ -143,7 +155,9 @@ def delete_project(project: Project, typed_name: str) -> None:
 def restore_project(project: Project) -> None:
     project.deleted_at = None
     if Project.objects.filter(name=project.name, deleted_at=None).exists():
-        project.name = f"{project.name[:75]} (restored, no. {project.pk})"
+        project.name = tr(
+            "{name} (restored, no. {number})", name=project.name[:75], number=project.pk
+        )
     _save(project, ["name", "deleted_at"])
 
 
@@ -162,7 +176,7 @@ def purge_deleted_projects() -> None:
 
 def _checked_name(name: str) -> str:
     if not 0 < len(name.strip()) <= 100:
-        raise FiguraError("A project's name has from 1 to 100 characters.")
+        raise FiguraError(tr("A project's name has from 1 to 100 characters."))
     return name.strip()
 
 
@@ -171,4 +185,4 @@ def _save(project: Project, fields: list[str] | None = None) -> None:
         with write_transaction():
             project.save(update_fields=fields)
     except IntegrityError as error:
-        raise FiguraError(f"There is already a project “{project.name}”.") from error
+        raise FiguraError(tr("There is already a project “{name}”.", name=project.name)) from error

@@ -22,6 +22,7 @@ from classifier.files.formats.delimited import SEPARATORS, split_cells
 from classifier.files.limits import MEGABYTE
 from classifier.files.records import Problem
 from classifier.text import WORD
+from classifier.translation import tr
 
 MOST_BYTES = 100 * MEGABYTE
 MOST_IDIOMS = 100_000
@@ -45,7 +46,9 @@ class Lexicon:
 
 def read_lexicon(path: Path, language: str, encoding: str = "") -> Lexicon:
     if path.stat().st_size > MOST_BYTES:
-        raise FiguraError(f"A lexicon may have {MOST_BYTES // MEGABYTE} MB. Split this one.")
+        raise FiguraError(
+            tr("A lexicon may have {limit} MB. Split this one.", limit=MOST_BYTES // MEGABYTE)
+        )
     articles: dict[str, Article] = {}
     left_out = 0
     for article in _articles(path, language, encoding):
@@ -59,11 +62,16 @@ def read_lexicon(path: Path, language: str, encoding: str = "") -> Lexicon:
             )
             articles.setdefault(forms[0], tidy)
         if len(articles) > MOST_IDIOMS:
-            raise FiguraError(f"A lexicon may have {MOST_IDIOMS:,} idioms. Split this one.")
+            raise FiguraError(
+                tr("A lexicon may have {limit:,} idioms. Split this one.", limit=MOST_IDIOMS)
+            )
     if not articles:
         raise FiguraError(
-            f"{path.name} holds no phrase of two or more words. Give a list with an idiom on each "
-            "line, a CSV file with a column “headword”, or TEI Lex-0."
+            tr(
+                "{name} holds no phrase of two or more words. Give a list with an idiom on each"
+                " line, a CSV file with a column “headword”, or TEI Lex-0.",
+                name=path.name,
+            )
         )
     return Lexicon(list(articles.values()), left_out)
 
@@ -88,7 +96,7 @@ def _articles(path: Path, language: str, encoding: str) -> Iterator[Article]:
         lines = DecodedText(file, language, encoding).lines()
         head = list(islice(lines, 20))
         if "".join(head).lstrip().startswith("<"):
-            raise FiguraError("The file looks like XML. If it is TEI, end its name with .xml.")
+            raise FiguraError(tr("The file looks like XML. If it is TEI, end its name with .xml."))
         start, separator, header = _find_header(head)
         # Blanked rather than dropped, so that an error names the file's own line.
         lines = chain(["\n"] * start, head[start:], lines)

@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 
 from classifier.dictionary.articles import Article, Volume
 from classifier.files.formats import delimited, xlsx
+from classifier.translation import tr
 
 SEPARATOR = " | "
 TRANSLATION = "translation:"
@@ -30,7 +31,11 @@ def write_glossary(volume: Volume, out: BinaryIO) -> list[str]:
         for each in article.translations
     )
     lacking = sum(not article.translations for article in volume.articles)
-    notes = [f"Entries with no translation were left out ({lacking:,})."] if lacking else []
+    notes = (
+        [tr("Entries with no translation were left out ({lacking:,}).", lacking=lacking)]
+        if lacking
+        else []
+    )
     return notes + delimited.write_rows([rows], out)
 
 

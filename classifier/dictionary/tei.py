@@ -9,6 +9,7 @@ from lxml.builder import ElementMaker
 
 from classifier.dictionary.articles import Article, Quotation, Translation, Volume
 from classifier.errors import FiguraError
+from classifier.translation import tr
 
 TEI = "http://www.tei-c.org/ns/1.0"
 _ID, _LANG = (f"{{http://www.w3.org/XML/1998/namespace}}{name}" for name in ("id", "lang"))
@@ -102,7 +103,9 @@ def read(file: IO[bytes]) -> Iterator[Article]:
     try:
         root = etree.parse(file, parser).getroot()
     except (etree.XMLSyntaxError, OSError) as error:
-        raise FiguraError(f"The file is not well-formed XML: {error}. Mend it first.") from None
+        raise FiguraError(
+            tr("The file is not well-formed XML: {error}. Mend it first.", error=error)
+        ) from None
     for entry in root.iter("{*}entry", "{*}re"):
         lemmas = _texts(entry, "form[@type='lemma']/orth") or _texts(entry, "form/orth")
         if forms := list(dict.fromkeys(lemmas + _texts(entry, "form[@type='variant']/orth"))):

@@ -31,7 +31,7 @@ def storable(text: str) -> str:
 def shown(value: object) -> str:
     """A value as a message quotes it: short, and itself storable."""
     text = storable(" ".join(str(value)[:200].split()))
-    return f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”"
+    return tr("“{text}”", text=text[:60] + "…" * (len(text) > 60))
 
 
 def simplified(name: str) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from classifier.errors import UnavailableError
 from classifier.resources.catalogue import PARSER
+from classifier.translation import tr
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -32,13 +33,20 @@ def load_parser() -> "Language":
 def _load(name: str) -> "Language":
     import spacy  # It takes a second or two, which a run on stored evidence is spared.
 
-    advice = f"Set {PARSER.setting} to an installed English spaCy model or to the folder of one."
+    advice = tr(
+        "Set {setting} to an installed English spaCy model or to the folder of one.",
+        setting=PARSER.setting,
+    )
     try:
         parser = spacy.load(name, exclude=["ner", "senter"])
     except (OSError, ValueError, AttributeError) as error:
-        raise UnavailableError(f"Could not load the parser “{name}”. {advice}") from error
+        raise UnavailableError(
+            tr("Could not load the parser “{name}”. {advice}", name=name, advice=advice)
+        ) from error
     if parser.lang != "en" or not parser.has_pipe("parser"):
-        raise UnavailableError(f"“{name}” does not parse English. {advice}")
+        raise UnavailableError(
+            tr("“{name}” does not parse English. {advice}", name=name, advice=advice)
+        )
     # The tokeniser would read "when they wed" as "when they we'd".
     tokeniser: Any = parser.tokenizer
     tokeniser.rules = {text: rule for text, rule in tokeniser.rules.items() if text != "wed"}

@@ -6,6 +6,7 @@ from threading import Lock
 from typing import Any
 
 from classifier.errors import UnavailableError
+from classifier.translation import tr
 
 
 class ReadOnlyFile:
@@ -30,8 +31,12 @@ class ReadOnlyFile:
 
     def _unreadable(self, error: sqlite3.Error) -> UnavailableError:
         return UnavailableError(
-            f"Could not read {self._path}: {error}. If it is your own count table, build it again. "
-            "If it is in the cache, delete its folder and Figura will fetch it again."
+            tr(
+                "Could not read {path}: {error}. If it is your own count table, build it again. If"
+                " it is in the cache, delete its folder and Figura will fetch it again.",
+                path=self._path,
+                error=error,
+            )
         )
 
     def __del__(self) -> None:

@@ -2,6 +2,7 @@
 
 import { Refusal, config, request } from "../review/api.js";
 import { isPlain } from "../shortcut.js";
+import { tr, trCount } from "../translation.js";
 import { Line } from "./line.js";
 
 const [list, whole, told, accept] = ["lines", "whole", "told", "accept"].map((id) => document.getElementById(id));
@@ -19,14 +20,16 @@ function tell(message, isError = false) {
 }
 
 function complain(error) {
-  tell(error instanceof Refusal ? error.message : "The server cannot be reached, so nothing was saved. Try again.", true);
+  tell(error instanceof Refusal ? error.message : tr("The server cannot be reached, so nothing was saved. Try again."), true);
 }
 
 function draw() {
   const count = lines.filter((line) => line.isIncluded).length;
   accept.dataset.verdict = mended.size ? "idiom" : suggested;
-  const action = accept.dataset.verdict === "idiom" ? "Accept" : "No idiom in";
-  accept.lastElementChild.textContent = count === 1 ? `${action} 1 line` : `${action} ${count} lines`;
+  accept.lastElementChild.textContent =
+    accept.dataset.verdict === "idiom"
+      ? trCount("Accept {count} line", "Accept {count} lines", count)
+      : trCount("No idiom in {count} line", "No idiom in {count} lines", count);
   whole.textContent = current.text;
 }
 
@@ -48,12 +51,12 @@ function mend(change) {
     const fitted = new Map(reply.lines.map(({ number, words }) => [number, words]));
     // Only the first mended line speaks for the others. Later ones are exceptions to it.
     const [leader] = mended;
-    if (example !== leader) return tell("This line has a boundary of its own.");
+    if (example !== leader) return tell(tr("This line has a boundary of its own."));
     for (const line of lines.filter((each) => !mended.has(each))) {
       if (fitted.has(line.number)) line.markSpans(fitted.get(line.number));
       else line.reset();
     }
-    tell(`Lines that this boundary fits: ${fitted.size} of ${lines.length}.`);
+    tell(tr("Lines that this boundary fits: {fitted} of {total}.", { fitted: fitted.size, total: lines.length }));
   }).catch(complain);
 }
 
@@ -80,10 +83,10 @@ async function decide(label) {
   const chosen = lines.filter((line) => line.isIncluded);
   const tooShort = chosen.find((line) => line.places.length < (label === "idiom" ? 2 : 0));
   try {
-    if (!chosen.length) throw new Refusal(0, "Every line is left out. Bring one back, or skip this group.");
+    if (!chosen.length) throw new Refusal(0, tr("Every line is left out. Bring one back, or skip this group."));
     if (tooShort) {
       choose(tooShort);
-      throw new Refusal(0, "An idiom has two or more words. Mark them in this line, or leave it out.");
+      throw new Refusal(0, tr("An idiom has two or more words. Mark them in this line, or leave it out."));
     }
     const marked = chosen.map(({ number, version, spans }) => ({ number, version, words: spans }));
     await request("POST", `entries/${config.entry}/group`, { label, lines: marked });

@@ -1,5 +1,7 @@
 // One line of a concordance: its words around the marker, and which of them are the idiom.
 
+import { tr } from "../translation.js";
+
 function element(tag, className, text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });
 }
@@ -11,14 +13,14 @@ export class Line {
     Object.assign(this, excerpt);
     this.element = element("li", "");
     this.box = Object.assign(element("input", ""), { type: "checkbox", checked: true, tabIndex: -1 });
-    this.box.setAttribute("aria-label", `Include item ${this.number}`);
+    this.box.setAttribute("aria-label", tr("Include item {number}", this));
     const sides = [element("span", "side left"), element("span", "side right")];
     this.elements = this.words.map((word, place) => {
       const shown = element("span", word.isMarker ? "word marker" : "word", word.text);
       sides[place < this.anchor ? 0 : 1].append(shown, element("span", "", word.after.replace(/\s+/g, " ")));
       return shown;
     });
-    this.element.append(this.box, ...sides, element("small", "", this.source || `No. ${this.number}`));
+    this.element.append(this.box, ...sides, element("small", "", this.source || tr("No. {number}", this)));
     this.free = [...this.words.keys()].filter((place) => !this.words[place].isMarker);
     this.reset();
   }

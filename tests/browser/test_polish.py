@@ -1,0 +1,36 @@
+"""The review page, in a browser that asks for Polish."""
+
+import json
+
+from playwright.sync_api import expect
+
+
+def test_reviewing_in_polish_stores_english_labels_and_counts_in_polish(admin, open_page):
+    project = admin.api(
+        "POST", "projects", {"name": "Frazeologia w polskiej prasie codziennej", "task": "idioms"}
+    )["id"]
+    admin.api("PATCH", f"projects/{project}", {"audit_percent": 0, "method": ""})
+    rows = "".join(json.dumps({"text": f"To przysłowiowy pikuś nr {n}."}) + "\n" for n in range(9))
+    admin.api("POST", f"projects/{project}/imports", files={"file": ("rows.jsonl", rows)})
+    size = {"width": 1280, "height": 800}
+    page = open_page(admin, f"/projects/{project}/review", locale="pl-PL", viewport=size)
+    expect(page.locator("#number")).to_have_text("Przykład 1")
+    assert (
+        len({link.bounding_box()["y"] for link in page.locator(".masthead nav a, .account").all()})
+        == 1
+    )
+
+    button = page.get_by_role("button", name="Potocyzm")
+    place = button.bounding_box()
+    button.click()
+    expect(page.locator("#standing")).to_have_text("ustalone: 1 z 9")
+    assert admin.api("GET", f"projects/{project}/items/1")["item"]["gold"]["label"] == "colloquial"
+    page.keyboard.press("[")
+    expect(page.locator("#accept")).to_contain_text("Przyjmij: potocyzm")
+    assert page.locator("#verdicts [data-label=colloquial]").bounding_box() == place
+    page.keyboard.press("]")
+
+    page.route("**/decisions", lambda route: route.abort())
+    for waiting in "1 decyzja czeka", "2 decyzje czekają":
+        page.keyboard.press("5")
+        expect(page.locator("#unsaved")).to_contain_text(f"Serwer nie odpowiada. {waiting}")
