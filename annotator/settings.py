@@ -1,7 +1,6 @@
 """Settings come from the environment, and the defaults need no services."""
 
 from datetime import timedelta
-from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -135,8 +134,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "annotator.pages.rendering.FormRenderer"
 STATIC_URL = "/static/"
-_swagger_ui = files("drf_spectacular_sidecar") / "static/drf_spectacular_sidecar/swagger-ui-dist"
-STATICFILES_DIRS = [_assets / "static", ("swagger-ui", str(_swagger_ui))]
+STATICFILES_DIRS = [_assets / "static"]
 STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
 WHITENOISE_USE_FINDERS = True
 # Browsers revalidate each file, so an upgrade never meets last release's script.

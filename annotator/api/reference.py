@@ -7,6 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotator.api.outline import routes_in, shapes_in
+
 
 class Schema(APIView):
     authentication_classes = []
@@ -23,4 +25,13 @@ class Schema(APIView):
 
 @require_safe
 def docs(request: HttpRequest) -> HttpResponse:
-    return render(request, "api.html")
+    from annotator.api.schema import REFUSALS, openapi
+
+    document = openapi()
+    context = {
+        "info": document["info"],
+        "routes": list(routes_in(document)),
+        "shapes": list(shapes_in(document)),
+        "refusals": REFUSALS,
+    }
+    return render(request, "api.html", context)
