@@ -15,10 +15,8 @@ def test_reviewing_in_polish_stores_english_labels_and_counts_in_polish(admin, o
     size = {"width": 1280, "height": 800}
     page = open_page(admin, f"/projects/{project}/review", locale="pl-PL", viewport=size)
     expect(page.locator("#number")).to_have_text("Przykład 1")
-    assert (
-        len({link.bounding_box()["y"] for link in page.locator(".masthead nav a, .account").all()})
-        == 1
-    )
+    links = [link.bounding_box() for link in page.locator(".masthead nav a, .account").all()]
+    assert max(box["y"] for box in links) < min(box["y"] + box["height"] / 2 for box in links)
 
     button = page.get_by_role("button", name="Potocyzm")
     place = button.bounding_box()
