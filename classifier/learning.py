@@ -44,13 +44,13 @@ def try_learning(
                 fewest=FEWEST_EXAMPLES,
             )
         )
-    held_out = _out_of_fold(learner, examples, progress)
+    held_out = out_of_fold(learner, examples, progress)
     before, after = _scores(task, examples, current), _scores(task, examples, held_out)
     is_no_worse = _merit(after) >= _merit(before)
     return Trial(held_out, before[0], after[0], learner.fit(examples) if is_no_worse else None)
 
 
-def _out_of_fold(
+def out_of_fold(
     learner: Learner, examples: Sequence[Example], progress: Progress
 ) -> list[Prediction]:
     # A sentence with several targets or markers stays in one fold.

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.http import QueryDict
 
@@ -17,7 +17,7 @@ from annotator.models import Decision, Item, Project
 from annotator.models.projects import FEW_ITEMS, ITEMS_PER_PROJECT
 from annotator.predicting.runs import method_names
 from classifier.errors import FiguraError
-from classifier.files.records import ADJUDICATED, AGREED, ORIGINS
+from classifier.files.records import ORIGINS
 from classifier.tasks import IDIOMS
 from classifier.translation import tr
 
@@ -148,7 +148,9 @@ class Filters(forms.Form):
         span = project.item_id(min(after, ITEMS_PER_PROJECT - 2) + 1), project.id_range[1]
         items = self._by_state(Item.objects.filter(id__range=span))
         if name := chosen.get("skipped_by"):
-            skips = self._standing(name).filter(kind=SKIP).values("item")
+            # A correction of the text ends them.
+            current = self._standing(name).filter(version=F("item__version"))
+            skips = current.filter(kind=SKIP).values("item")
             items = items.filter(~self._has_answered(name), id__in=skips, wanted__gt=0)
         phrases = self.phrases + [
             Phrase((column_term(name.removeprefix(COLUMN_PREFIX), value),))
@@ -205,6 +207,4 @@ class Filters(forms.Form):
         if "relation" in chosen:
             condition &= _predicted(relations__contains=chosen["relation"], relations__gt="")
         # `Case.is_blind` in SQL: matching a filter would give an audit item's prediction away.
-        return items.filter(
-            condition, Q(audit=False) | Q(origin__in=[AGREED, ADJUDICATED], wanted=0)
-        )
+        return items.filter(condition, Q(audit=False) | Q(label__gt="", wanted=0))

@@ -78,7 +78,7 @@ def _waiting(member: Member, found: QuerySet[Occurrence]) -> list[tuple[Occurren
         (each, case)
         for each, case in _with_cases(list(waiting))
         if case.verdict.state == OPEN
-        and not case.is_blind
+        and not case.audit
         and not any(row.member_id == member.pk and row.label for row in case.standing)
     ]
 

@@ -19,12 +19,13 @@ from annotator.figures.report import report_of
 from annotator.figures.tables import summary_tables
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job
+from annotator.ledger.log import SKIP
 from annotator.models import Export, Job, Project
 from annotator.reviewing.cards import member_names
 from annotator.team.projects import guideline_of
 from classifier.dictionary.writing import DICTIONARY_WRITERS, write_volume
 from classifier.errors import FiguraError
-from classifier.files.records import Dataset, Record
+from classifier.files.records import PSEUDONYM, Dataset, Record
 from classifier.files.writing import WRITERS, write
 from classifier.progress import Progress, silent
 from classifier.translation import tr, tr_count
@@ -129,18 +130,28 @@ def _write(kept: Export, options: ExportOptions, file: BinaryIO, progress: Progr
             if options.pseudonyms is None
             else options.pseudonyms
         ):
-            names = {member: f"annotator-{place}" for place, member in enumerate(sorted(names), 1)}
+            names = {member: f"{PSEUDONYM}{place}" for place, member in enumerate(sorted(names), 1)}
+
+        annotated_skips = 0
 
         def records() -> Iterator[Record]:
+            nonlocal annotated_skips
             kept.items = 0
             for case in selected_cases(checked_filters(project, options)):
                 if not options.gold_only or case.verdict.gold:
                     kept.items += 1
+                    for row in case.standing:
+                        annotated_skips += row.kind == SKIP and bool(row.note or row.flagged)
                     if not kept.items % 2000:
                         progress(tr("Writing"), case.number, project.size)
                     yield gold_record(case) if options.gold_only else full_record(case, names)
 
         kept.notes = write(options.format, records(), file, _dataset(project, options))
+    if annotated_skips:
+        note = tr(
+            "Skips are not exported. Those with a note or a flag: {count:,}.", count=annotated_skips
+        )
+        kept.notes = [*kept.notes, note]
 
 
 def _write_dictionary(

@@ -1,6 +1,6 @@
 """Drawing the audit sample, so that each import has its share of it."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from random import Random
 
 from annotator.ledger.changing import changing
@@ -9,9 +9,12 @@ from annotator.models import Claim, Item, Project
 LARGEST_SAMPLE = 500
 
 
-def draw_audit_sample(project: Project, new: range, named_by_file: Sequence[int]) -> None:
+def draw_audit_sample(
+    project: Project, new: range, named_by_file: Sequence[int], assisted: Set[int]
+) -> None:
     """Only new items can join it: an older one may have been shown or learned from.
 
+    Nor can one that, as its file says, was decided with a suggestion in view.
     Once the sample is full, items that nobody has met yet make room for the newcomers.
     """
     if not new:
@@ -38,8 +41,9 @@ def draw_audit_sample(project: Project, new: range, named_by_file: Sequence[int]
             : max(0, held + share - LARGEST_SAMPLE)
         ]
     )
-    share = min(share, len(new), LARGEST_SAMPLE - held + len(leaving))
-    joining = [project.item_id(number) for number in random.sample(named_by_file or new, share)]
+    eligible = named_by_file or ([n for n in new if n not in assisted] if assisted else new)
+    share = min(share, len(eligible), LARGEST_SAMPLE - held + len(leaving))
+    joining = [project.item_id(number) for number in random.sample(eligible, share)]
     with changing(project, leaving + joining) as cases:
         for case in cases:
             case.audit = not case.audit

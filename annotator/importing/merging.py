@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from annotator.ledger.case import Case
@@ -9,7 +10,7 @@ from annotator.ledger.columns import as_list
 from annotator.ledger.gold import derive_gold
 from annotator.ledger.log import ANSWER, FILE_LABEL, RULING, Row
 from annotator.models import Import, Run
-from classifier.files.records import ADJUDICATED, AGREED, IMPORTED, FileDecision, Record
+from classifier.files.records import ADJUDICATED, AGREED, IMPORTED, PSEUDONYM, FileDecision, Record
 from classifier.methods import methods_of
 from classifier.text import Words, move_span
 from classifier.translation import tr
@@ -29,7 +30,10 @@ class Merger:
         if record.label or record.decisions or record.imported:
             self._add_rows(
                 case,
-                [row._replace(words=_moved(row.words, record, case)) for row in self._rows(record)],
+                [
+                    row._replace(words=_moved(row.words, record, case))
+                    for row in self._rows(case, record)
+                ],
             )
         for method, said in record.predictions.items():
             # An export's copy of our own method's prediction only stands in until a worker's.
@@ -38,22 +42,47 @@ class Merger:
                     said = replace(said, words=_moved(said.words, record, case))
                 case.predicted(method, self._run(method), said)
 
-    def _rows(self, record: Record) -> list[Row]:
+    def _rows(self, case: Case, record: Record) -> list[Row]:
         source = self.source.pk
         rows = [
             Row(FILE_LABEL, None, old.label, old.words, old.origin, source_id=source)
             for old in record.imported
         ]
-        rows += map(self._decision, record.decisions)
+        if record.decisions and not self._is_pseudonymous_copy(case, record):
+            rows += map(self._decision, record.decisions)
         if record.label:
             origin = record.origin or IMPORTED
             if origin in (AGREED, ADJUDICATED):
                 derived = derive_gold(rows, people_required=1)
-                if (derived.label, derived.words) == (record.label, record.words):
-                    return rows
+                # It only sums up answers that the file, or the item, already has.
+                for gold in derived, derive_gold(case.standing, people_required=1):
+                    if (gold.label, gold.words) == (
+                        record.label,
+                        _moved(record.words, record, case),
+                    ):
+                        return rows
                 origin = IMPORTED
             rows.append(Row(FILE_LABEL, None, record.label, record.words, origin, source_id=source))
         return rows
+
+    def _is_pseudonymous_copy(self, case: Case, record: Record) -> bool:
+        """Whether the record is this project's own export, with its people's names replaced."""
+        if not case.log or not all(said.by.startswith(PSEUDONYM) for said in record.decisions):
+            return False
+        made = {
+            (row.label, _moment(row.at))
+            for row in case.standing + [row for row in case.log if not row.source_id]
+            if row.member_id in self._named_people
+        }
+        return all(
+            (said.label, _moment(said.at.timestamp() if said.at else None)) in made
+            for said in record.decisions
+        )
+
+    @cached_property
+    def _named_people(self) -> set[int]:
+        named = self.project.members.exclude(name__startswith=PSEUDONYM)
+        return set(named.values_list("id", flat=True))
 
     def _decision(self, said: FileDecision) -> Row:
         if said.by not in self.people:
@@ -102,7 +131,11 @@ class Merger:
 
 
 def _gist(row: Row) -> tuple[object, ...]:
-    return row.kind, row.member_id, row.label, row.words, row.origin
+    return row.kind, row.member_id, row.label, row.words, row.origin, _moment(row.at)
+
+
+def _moment(at: float | None) -> float | None:
+    return None if at is None else round(at, 3)
 
 
 def _moved(words: Words, record: Record, case: Case) -> Words:

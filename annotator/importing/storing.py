@@ -69,6 +69,7 @@ class _Staging:
         self.counts: Counts = Counter()
         self.teachable = 0
         self.audit_in_file: list[int] = []
+        self.assisted: set[int] = set()
 
     def write(self, rows: Iterable[Record | Problem], skip_bad_rows: bool) -> list[Problem]:
         problems: list[Problem] = []
@@ -134,6 +135,8 @@ class _Staging:
         self.teachable += is_teachable(case)
         if record.audit:
             self.audit_in_file.append(case.number)
+        elif case.log and any(row.assisted or row.in_bulk for row in case.log):
+            self.assisted.add(case.number)
         return case
 
     def publish(self) -> Import:
@@ -147,7 +150,7 @@ class _Staging:
             source.save()
             store_counts(project, self.counts)
             note_untaught(project, self.teachable)
-            draw_audit_sample(project, numbers, self.audit_in_file)
+            draw_audit_sample(project, numbers, self.audit_in_file, self.assisted)
             rewind_queues(project)
             predict_items(project, numbers)
             if queue_rules(project) != self.rules:

@@ -31,6 +31,7 @@ HANDLERS = {
     "counts": "annotator.predicting.count_tables:build_table",
     "predict": "annotator.predicting.batches:predict_batch",
     "learn": "annotator.predicting.learning:learn",
+    "held-out": "annotator.predicting.learning:predict_taught_items",
     "try": "annotator.predicting.trying:try_sentence",
     "resettle": "annotator.team.projects:resettle",
     "bulk": "annotator.reviewing.bulk:label_selection",

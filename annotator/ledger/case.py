@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from annotator.ledger.gold import Verdict
 from annotator.ledger.log import Row, standing
 from annotator.models.projects import ITEMS_PER_PROJECT
-from classifier.files.records import ADJUDICATED, AGREED
 from classifier.items import Item, Prediction, Reason
 from classifier.text import Span, Words
 
@@ -72,8 +71,8 @@ class Case:
 
     @property
     def is_blind(self) -> bool:
-        """An audit item that people have yet to decide: its predictions are shown to nobody."""
-        is_decided = self.verdict.origin in (AGREED, ADJUDICATED) and not self.status.wanted
+        """An audit item that has yet to be decided: its predictions are shown to nobody."""
+        is_decided = bool(self.verdict.label) and not self.status.wanted
         return self.audit and not is_decided
 
     def record(self, row: Row) -> Row:

@@ -104,7 +104,8 @@ def _store(project: Project, changes: list[tuple[Case, _Before]]) -> None:
     storage.compare_predictions_with_gold(regolded)
     note_untaught(project, sum(map(is_teachable, regolded)))
     if any(
-        case.status.wanted and (not before.status.wanted or case.status.place < before.status.place)
+        case.status.wanted > before.status.wanted
+        or (case.status.wanted and case.status.place < before.status.place)
         for case, before in changes
     ):
         rewind_queues(project)

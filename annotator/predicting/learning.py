@@ -14,7 +14,7 @@ from annotator.ledger.case import Case
 from annotator.ledger.changing import is_teachable, writing
 from annotator.ledger.counting import STATES, read_counts
 from annotator.ledger.storage import load_cases
-from annotator.models import Item, Job, Project, Training
+from annotator.models import Item, Job, Project, Run, Training
 from annotator.predicting.batches import (
     held_out_predictions,
     items_for,
@@ -26,7 +26,7 @@ from annotator.predicting.runs import current_run, start_run, usable_methods
 from classifier.errors import FiguraError
 from classifier.files.records import MODEL_LABELLED
 from classifier.items import Answer, Example
-from classifier.learning import FEWEST_EXAMPLES, Trial, try_learning
+from classifier.learning import FEWEST_EXAMPLES, Trial, out_of_fold, try_learning
 from classifier.methods import Learner, find_method
 from classifier.progress import Progress
 from classifier.translation import tr, tr_count
@@ -73,19 +73,12 @@ def learn(job: Job, progress: Progress) -> Outcome:
             tr("The method “{method}” has not run in this project yet.", method=method)
         )
     cases = _teaching_cases(project)
-    examples = [
-        Example(item, Answer(case.verdict.label, case.verdict.words))
-        for case, item in zip(cases, items_for(run, cases), strict=True)
-    ]
+    examples = _examples(run, cases)
     progress(tr("Scoring the current model"), 0, 0)
     unseen = [case for case in cases if method not in case.guesses]
     late = dict(zip((case.id for case in unseen), held_out_predictions(run, unseen), strict=True))
     current = [late.get(case.id) or case.guesses[method].prediction for case in cases]
-    learner = cast(Learner, shipped_method(run))
-    if find_method(project.task, method).learns and "threshold" in run.parameters:
-        # Retraining keeps a threshold that an admin has set.
-        learner = learner.with_parameters({"threshold": run.parameters["threshold"]})
-    trial = try_learning(project.task, learner, examples, current, progress)
+    trial = try_learning(project.task, _learner(run), examples, current, progress)
 
     if "outcome" in job.arguments:
         # An earlier attempt recorded its training, and died while it stored the predictions.
@@ -121,6 +114,33 @@ def _description(is_trained: bool, examples: int) -> str:
     if is_trained:
         return tr_count("Trained on {count:,} item", "Trained on {count:,} items", examples)
     return tr_count("Tuned on {count:,} item", "Tuned on {count:,} items", examples)
+
+
+def predict_taught_items(job: Job, progress: Progress) -> Outcome:
+    """After a new threshold, corpus or table, for the items that the run must not predict."""
+    project = job.project
+    if run := project.runs.filter(pk=job.arguments["run_id"], current=True).first():
+        taught = load_cases([project.item_id(number) for number in run.taught])
+        cases = list(filter(is_teachable, taught))
+        store_predictions(run, cases, out_of_fold(_learner(run), _examples(run, cases), progress))
+        others = [case for case in taught if not is_teachable(case)]
+        store_predictions(run, others, held_out_predictions(run, others))
+    return Outcome()
+
+
+def _examples(run: Run, cases: list[Case]) -> list[Example]:
+    return [
+        Example(item, Answer(case.verdict.label, case.verdict.words))
+        for case, item in zip(cases, items_for(run, cases), strict=True)
+    ]
+
+
+def _learner(run: Run) -> Learner:
+    """As shipped, except that retraining keeps a threshold that an admin has set."""
+    learner = cast(Learner, shipped_method(run))
+    if find_method(run.project.task, run.method).learns and "threshold" in run.parameters:
+        return learner.with_parameters({"threshold": run.parameters["threshold"]})
+    return learner
 
 
 def _outcome(trial: Trial, examples: int) -> Outcome:

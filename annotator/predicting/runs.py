@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from annotator.jobs.queueing import dispatch_on_commit
-from annotator.ledger.changing import note_untaught, writing
+from annotator.jobs.queueing import add_job, dispatch_on_commit
+from annotator.ledger.changing import writing
 from annotator.models import Job, Project, Run
 from classifier.errors import FiguraError
 from classifier.methods import Parameters, Registration, available_methods, find_method, methods_of
@@ -95,7 +95,7 @@ def rerun(
             if registration.tunable:
                 # The threshold was all that tuning had learned.
                 taught = []
-        return start_run(project, method, description, parameters, taught)
+        return _inherit(start_run(project, method, description, parameters, taught))
 
 
 def follow_inputs(project: Project) -> None:
@@ -108,9 +108,15 @@ def follow_inputs(project: Project) -> None:
         elif run is None:
             start_run(project, method.name, translatable("As shipped"))
         elif _used_by(method, run.inputs) != _used_by(method, inputs):
-            start_run(project, method.name, run.description, run.parameters, run.taught)
-            # The items that it was taught get new predictions only by cross-validation.
-            note_untaught(project, len(run.taught) if method.learns else 0)
+            _inherit(start_run(project, method.name, run.description, run.parameters, run.taught))
+
+
+def _inherit(run: Run) -> Run:
+    """The items that its parameters came from get new predictions only by cross-validation."""
+    if run.taught:
+        title = tr("Predict with {method}", method=run.method)
+        add_job(run.project, "held-out", title, lock="learn", priority=1, run_id=run.pk)
+    return run
 
 
 def _retire(project: Project, method: str) -> None:

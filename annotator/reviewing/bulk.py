@@ -13,11 +13,13 @@ from annotator.jobs.queueing import add_job
 from annotator.jobs.running import remember
 from annotator.ledger.case import Case
 from annotator.ledger.changing import BATCH, changing, writing
+from annotator.ledger.gold import OPEN
 from annotator.ledger.log import UNDO, Row
 from annotator.ledger.settling import suggesting_method
 from annotator.models import Bulk, Job, Member, Project
 from annotator.names import name_of
 from annotator.reviewing.decisions import kind_of
+from annotator.reviewing.queue import let_go
 from classifier.errors import FiguraError
 from classifier.items import Answer
 from classifier.progress import Progress
@@ -59,6 +61,9 @@ def label_selection(job: Job, progress: Progress) -> Outcome:
     def answer_for(case: Case) -> Answer | None:
         if bulk.label != AS_SUGGESTED:
             return Answer(bulk.label)
+        # A machine's guess must not replace what people said, and then be scored against itself.
+        if case.verdict.state != OPEN:
+            return None
         guess = case.guesses.get(suggesting_method(project, case) or "")
         return (
             Answer(guess.label, guess.words)
@@ -76,8 +81,9 @@ def label_selection(job: Job, progress: Progress) -> Outcome:
             remember(job, after=ids[-1] - project.item_id(0))
     bulk.refresh_from_db()
     message = tr_count(
-        "Labelled {count:,} item. Undecided audit items take no bulk label.",
-        "Labelled {count:,} items. Undecided audit items take no bulk label.",
+        "Labelled {count:,} item. Audit items take no bulk label, and decided items no suggestion.",
+        "Labelled {count:,} items. Audit items take no bulk label, and decided items no"
+        " suggestion.",
         bulk.count,
     )
     return Outcome(message, {"bulk": bulk.pk, "labelled": bulk.count})
@@ -93,13 +99,14 @@ def decide_in_bulk(
     )
     with changing(project, ids) as cases:
         for case in cases:
-            if not case.is_blind and (answer := answer_for(case)):
+            if not case.audit and (answer := answer_for(case)):
                 kind, version = kind_of(member, case, answer), project.guideline_version
                 case.record(
                     shared._replace(
                         kind=kind, label=answer.label, words=answer.words, guideline=version
                     )
                 )
+                let_go(member, case.id)
                 count += 1
     Bulk.objects.filter(pk=bulk.pk).update(count=F("count") + count)
 

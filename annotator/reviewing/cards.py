@@ -8,12 +8,17 @@ from typing import Self
 from django.core.exceptions import PermissionDenied
 
 from annotator.ledger.case import Case
-from annotator.ledger.gold import OPEN
 from annotator.ledger.log import FILE_LABEL, RULING, SKIP, Row, latest_answers
 from annotator.ledger.settling import suggesting_method
 from annotator.ledger.storage import load_cases, load_evidence
 from annotator.models import Member, Project
-from annotator.reviewing.decisions import ensure_present, existing_id, last_seen, shows_suggestion
+from annotator.reviewing.decisions import (
+    ensure_present,
+    existing_id,
+    is_open_to_reviewers,
+    last_seen,
+    shows_suggestion,
+)
 from classifier.idioms.snippets import snippet_span
 from classifier.items import Reason
 from classifier.tasks import IDIOMS
@@ -83,7 +88,7 @@ class Card:
     suggestion: Suggestion | None
     mine: Opinion | None
     gold: Gold | None
-    """With `answers`, only for a reviewer outside the queue, and never for an open item."""
+    """With `answers`, only for a reviewer outside the queue, on a decided or flagged item."""
     answers: list[Opinion] | None
     seen: str
 
@@ -103,7 +108,7 @@ def cards_for(member: Member, ids: Sequence[int], *, with_answers: bool = False)
         own = [row for row in rows if row.member_id == member.pk]
         answered = [row for row in own if row.kind != SKIP] or own
         method = suggesting_method(project, case) if shows_suggestion(project, case) else None
-        is_revealed = with_answers and case.verdict.state != OPEN
+        is_revealed = with_answers and is_open_to_reviewers(case)
         is_snippet = project.task is IDIOMS
         cards.append(
             Card(
@@ -131,7 +136,9 @@ def cards_for(member: Member, ids: Sequence[int], *, with_answers: bool = False)
 
 def _last_words(rows: list[Row]) -> list[Row]:
     rulings = [row for row in rows if row.kind == RULING]
-    return [row for row in rows if row.kind == FILE_LABEL] + latest_answers(rows) + rulings[-1:]
+    from_files = [row for row in rows if row.kind == FILE_LABEL]
+    questions = [row for row in rows if row.kind == SKIP and (row.flagged or row.note)]
+    return from_files + latest_answers(rows) + rulings[-1:] + questions
 
 
 def card_of(member: Member, number: int) -> Card:

@@ -6,7 +6,7 @@ from annotator.errors import ConflictError
 from annotator.ledger.case import Case
 from annotator.ledger.changing import changing, writing
 from annotator.ledger.identity import find_items, identity_of
-from annotator.ledger.log import SKIP
+from annotator.ledger.log import RULING, SKIP, Row
 from annotator.models import EarlierText, Member, Prediction
 from annotator.models.projects import ITEMS_PER_PROJECT
 from annotator.predicting.runs import predict_items
@@ -78,11 +78,25 @@ def _rewrite(member: Member, case: Case, text: str) -> None:
         raise FiguraError(
             tr("Item {number} already has this text.", number=twin % ITEMS_PER_PROJECT)
         )
-    carried = [
-        row._replace(words=words_within(text, filter(None, map(follow, row.words))))
-        for row in case.standing
-        if row.kind != SKIP and row.label != UNUSABLE
-    ]
-    case.log = [row for row in carried if row.label != "idiom" or len(row.words) > 1]
+    case.log = _still_valid(
+        [
+            row._replace(words=words_within(text, filter(None, map(follow, row.words))))
+            for row in case.standing
+            if row.kind != SKIP
+        ]
+    )
     case.text, case.focus, case.identity, case.guesses = text, focus, identity, {}
     case.version += 1
+
+
+def _still_valid(rows: list[Row]) -> list[Row]:
+    """Where an answer lapses, those that it had replaced or overruled must not come back."""
+    kept: list[Row] = []
+    for row in rows:
+        if row.label != UNUSABLE and (row.label != "idiom" or len(row.words) > 1):
+            kept.append(row)
+        elif row.kind == RULING:
+            kept = []
+        elif row.member_id:
+            kept = [earlier for earlier in kept if earlier.member_id != row.member_id]
+    return kept

@@ -8,7 +8,7 @@ from django.http import Http404
 from annotator.errors import ConflictError
 from annotator.ledger.case import Case
 from annotator.ledger.changing import changing, rewind_queues
-from annotator.ledger.gold import DISPUTED, OPEN, WITHDRAWN
+from annotator.ledger.gold import OPEN, WITHDRAWN
 from annotator.ledger.log import ANSWER, RULING, SKIP, UNDO, Row
 from annotator.ledger.settling import suggesting_method
 from annotator.models import Claim, Member, Project
@@ -34,7 +34,7 @@ class Said:
     assisted: bool | None = None
     """Whether a suggestion or another's answer was visible. By default, whether one would be."""
     ruling: bool | None = None
-    """By default, whether a reviewer is correcting gold or settling a dispute."""
+    """By default, whether a reviewer outside the queue is judging others' work."""
     guideline: int | None = None
     token: str = ""
     """The sender's name for this decision, which makes sending it twice harmless."""
@@ -50,7 +50,10 @@ def decide(member: Member, number: int, said: Said) -> Row:
         if resent := _already_stored(case, member, said.token):
             return resent
         answer = checked_answer(project, case, said.label, said.words)
-        kind = kind_of(member, case, answer, said.ruling)
+        was_queued = let_go(member, case.id)
+        # The queue shows nobody's answers, and nobody rules on what they were not shown.
+        ruling = False if said.ruling is None and was_queued else said.ruling
+        kind = kind_of(member, case, answer, ruling)
         _ensure_current(case, member, said.seen, kind)
         would_be_assisted = shows_suggestion(project, case) and bool(
             suggesting_method(project, case)
@@ -74,7 +77,7 @@ def decide(member: Member, number: int, said: Said) -> Row:
                 token=said.token,
             )
         )
-    if let_go(member, case.id) and kind == SKIP:
+    if was_queued and kind == SKIP:
         # Others passed over it while it was claimed.
         rewind_queues(project)
     return row
@@ -157,16 +160,32 @@ def kind_of(member: Member, case: Case, answer: Answer, ruling: bool | None = No
         return SKIP
     if ruling and not member.is_reviewer:
         raise FiguraError(tr("Only a reviewer can rule."))
-    rows, verdict = case.standing, case.verdict
-    if ruling is None and member.is_reviewer and verdict.state != OPEN:
-        is_others = any(row.member_id != member.pk and row.kind != SKIP for row in rows)
-        differs = verdict.state == DISPUTED or not same_answer(
-            answer, Answer(verdict.label, verdict.words)
-        )
-        ruling = differs and is_others
+    rows = case.standing
+    if ruling is None:
+        ruling = member.is_reviewer and _judges_others(member, case, answer)
     # A plain answer could not revise their own ruling, which outranks it.
     has_ruled = any(row.kind == RULING and row.member_id == member.pk for row in rows)
     return RULING if ruling or (has_ruled and member.is_reviewer) else ANSWER
+
+
+def is_open_to_reviewers(case: Case) -> bool:
+    """Whether a reviewer's card shows the answers. Otherwise theirs is one more opinion."""
+    return case.verdict.state != OPEN or case.status.flagged
+
+
+def _judges_others(member: Member, case: Case, answer: Answer) -> bool:
+    others = [row for row in case.standing if row.member_id != member.pk]
+    if not is_open_to_reviewers(case):
+        return False
+    # Even confirming a person is a ruling. Were only corrections left out, agreement would be 1.
+    if any(row.member_id and (row.kind != SKIP or row.flagged) for row in others):
+        return True
+    return any(
+        not same_answer(answer, row.answer)
+        or (answer.words and row.words not in ((), answer.words))
+        for row in others
+        if row.kind != SKIP
+    )
 
 
 def _already_stored(case: Case, member: Member, token: str) -> Row | None:

@@ -14,6 +14,8 @@ MODEL_LABELLED = "model-labelled"
 AGREED = "agreed"
 ADJUDICATED = "adjudicated"
 ORIGINS = (ADJUDICATED, AGREED, IMPORTED, MODEL_LABELLED)
+PSEUDONYM = "annotator-"
+"""With a number, what an export calls a person whose name it replaces."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,8 @@ import orjson
 
 from classifier.files.records import RowError
 from classifier.files.values import shown
+from classifier.languages.lemmas import simplemma_for
+from classifier.tasks import METAPHORS
 from classifier.text import Span, Words, clean, move_span, word_spans, words_within
 from classifier.translation import tr, tr_count
 
@@ -171,6 +173,10 @@ def _absent(what: str, phrase: str) -> RowError:
 def _only_place(phrase: str, text: str, what: str) -> Span:
     body = r"\s+".join(re.sub("['’]", "['’]", re.escape(part)) for part in phrase.split())
     places = [match.span() for match in re.finditer(rf"(?i)(?<!\w){body}(?!\w)", text)]
+    if not places and what == METAPHORS.focus:
+        # Data sets often name the target by its dictionary form.
+        lemma = simplemma_for("en").lemma
+        places = [span for span in word_spans(text) if lemma(text[slice(*span)]) == phrase.lower()]
     if not places:
         raise _absent(what, phrase)
     if len(places) > 1:

@@ -129,3 +129,21 @@ def test_users_text_stays_text_on_every_page(metaphors):
     ]
     pages += [metaphors.ada.page("browse", q=odd, kwic=kwic, method=odd) for kwic in ("", "yes")]
     assert all("&lt;img" in page and "<img" not in page for page in pages)
+
+
+def test_accepting_suggestions_in_bulk_spares_what_people_have_decided(metaphors):
+    metaphors.ada.upload(sentences(2, label="live"), predictions="rival")
+    metaphors.set(method="rival", people_per_item=2)
+    metaphors.ann.decide(1, "dead")
+    metaphors.bob.decide(1, "dead")
+    assert metaphors.rui.next() == [2]
+    assert metaphors.rui.post("bulks", label="suggested", filters="")["result"]["labelled"] == 1
+    assert (metaphors.ada.gold(1), metaphors.rui.next()) == (("dead", "agreed"), [])
+
+
+def test_a_confusion_cell_opens_every_item_that_it_counts(metaphors):
+    metaphors.set(audit_percent=30)
+    metaphors.ada.upload(sentences(10, label="live", predictions={"rival": {"label": "dead"}}))
+    assert len(metaphors.rui.found(method="rival", label="live", predicted="dead")) == 10
+    metaphors.set(recheck_imported=True)
+    assert len(metaphors.rui.found(method="rival", label="live", predicted="dead")) == 7

@@ -85,6 +85,30 @@ def test_evaluate_prints_table_4_and_says_which_methods_need_a_corpus(home):
     )
 
 
+def test_evaluate_takes_gold_from_decisions_that_agree(home):
+    rows = [
+        {
+            "text": "To przysłowiowy pikuś.",
+            "decisions": [{"by": by, "label": label} for by, label in votes],
+        }
+        for votes in ([("a", "none"), ("b", "none")], [("a", "none"), ("b", "proverb")])
+    ]
+    (home.home / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    printed = home.command("evaluate", "idioms", "rows.jsonl", "--method", "baseline", "--json")
+    assert [json.loads(printed.stdout)[key] for key in ("items", "left_out")] == [1, 1]
+
+
+def test_cupt_means_idioms_and_an_outputs_suffix_names_its_format(home):
+    (home.home / "rows.txt").write_text("Pada deszcz.")
+    home.command("import", "rows.txt", "--project", "P", "--task", "idioms")
+    home.command("export", "--project", "P", "--output", "out.cupt")
+    assert "for idioms" in home.command("import", "out.cupt", "--project", "Q").stderr
+    assert (
+        "--format"
+        in home.command("export", "--project", "P", "--output", "out.tsv", check=False).stderr
+    )
+
+
 def test_evaluate_prints_the_metaphor_papers_tables(home):
     printed = home.command(
         "evaluate", "metaphors", files("annotator.demo") / "metaphors.jsonl", "--method", "paper"
@@ -98,8 +122,8 @@ def test_serve_listens_on_loopback_adds_the_demo_and_stops_everything_on_ctrl_c(
     home.start("--demo", "--workers", "1")
     admin = home.admin()
     assert [p["name"] for p in admin.api("GET", "projects")["results"]] == [
-        "Demo: idioms",
         "Demo: metaphors",
+        "Demo: idioms",
     ]
     eventually(lambda: admin.api("GET", "projects/1/jobs")["workers"] == 1)
     server = psutil.Process(home.process.pid)

@@ -23,6 +23,7 @@ SNIPPET = "😀 Odesłała mnie z przysłowiowym kwitkiem."
         (None, 1, "rui:live rui:dead", ("dead", "agreed")),
         ("dead", 1, "rui:dead", ("dead", "agreed")),
         ("dead", 1, "rui:live", ("live", "adjudicated")),
+        (None, 1, "ann:live rui:live", ("live", "adjudicated")),
         (None, 1, "ann:live bob:dead rui:literal bob:live", ("literal", "adjudicated")),
         (None, 1, "ann:live rui:dead rui:live", ("live", "adjudicated")),
         (None, 1, "ann:live rui:dead ada:literal", ("literal", "adjudicated")),
@@ -119,3 +120,42 @@ def test_a_corrected_text_keeps_answers_on_their_words_and_its_identity(idioms):
     idioms.bob.decide(1, "none", seen=seen, status=409)
     idioms.rui.call("patch", "items/1", {"text": "Again.", "version": 1}, status=409)
     assert idioms.ada.upload(rows)["result"]["added"] == 0
+
+
+def test_a_reviewer_who_checks_answers_adds_nothing_to_agreement(metaphors):
+    metaphors.ada.upload(sentences(2))
+    for number, label in (1, "live"), (2, "dead"):
+        metaphors.ann.decide(number, "live")
+        metaphors.rui.decide(number, label)
+    assert metaphors.ada.get("report")["agreement"]["items"] == 0
+
+
+def test_a_reviewers_answer_from_the_queue_is_one_more_opinion(metaphors):
+    metaphors.set(recheck_imported=True)
+    metaphors.ada.upload(sentences(1, label="dead"))
+    metaphors.rui.decide(metaphors.rui.next()[0], "live")
+    assert metaphors.ada.gold(1) == "disputed"
+
+
+def test_a_reviewer_can_correct_the_words_alone(metaphors):
+    metaphors.ada.upload(sentences(1, label="live", words="Sentence"))
+    metaphors.rui.decide(1, "live", words=[[16, 21]])
+    assert metaphors.ada.export()[0]["words"] == [[16, 21]]
+
+
+def test_a_reviewer_sees_the_question_on_a_flagged_skip_and_settles_it(metaphors):
+    metaphors.ada.upload(sentences(1))
+    metaphors.ann.decide(1, "skip", flagged=True, note="Is a river a thing?")
+    assert metaphors.rui.get("items/1/card")["answers"][0]["note"] == "Is a river a thing?"
+    assert "a note or a flag: 1" in metaphors.ada.post("exports")["message"]
+    metaphors.rui.decide(1, "live")
+    assert metaphors.rui.found(flagged="yes") == []
+
+
+@pytest.mark.parametrize("name", ["ann", "rui"])
+def test_correcting_unusable_text_revives_no_earlier_answer(metaphors, name):
+    metaphors.ada.upload(sentences(1))
+    metaphors.ann.decide(1, "live")
+    getattr(metaphors, name).decide(1, "unusable")
+    metaphors.rui.call("patch", "items/1", {"text": "Time is a river.", "version": 1})
+    assert (metaphors.ada.gold(1), metaphors.ann.next()) == ("open", [1])

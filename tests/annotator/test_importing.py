@@ -166,3 +166,32 @@ def test_pasted_text_is_split_into_sentences(metaphors):
         "Hope is a thief.",
         "Dr. Lee agreed.",
     ]
+
+
+@pytest.mark.parametrize("options", [{"pseudonyms": True}, {"gold_only": True}])
+def test_the_projects_own_shortened_export_doubles_no_ones_work(metaphors, options):
+    metaphors.ada.upload(sentences(1))
+    metaphors.ann.decide(1, "live")
+    before = metaphors.ada.export()
+    metaphors.ada.upload(metaphors.ada.download(**options))
+    assert metaphors.ada.export() == before
+
+
+def test_dated_files_can_return_a_person_to_an_earlier_answer(metaphors):
+    for day, label in enumerate(["dead", "live", "dead"], 1):
+        metaphors.ada.upload(
+            sentences(1, decisions=[{"by": "a1", "label": label, "at": f"2026-01-0{day}"}])
+        )
+    assert metaphors.ada.gold(1) == ("dead", "agreed")
+
+
+def test_rows_decided_with_a_suggestion_stay_out_of_the_audit_sample(metaphors):
+    metaphors.set(audit_percent=50)
+    assisted = sentences(8, decisions=[{"by": "a1", "label": "dead", "assisted": True}])
+    metaphors.ada.upload(assisted + sentences(2, start=9))
+    assert metaphors.rui.found(audit="yes") == [9, 10]
+
+
+def test_a_target_may_be_given_in_its_dictionary_form(metaphors):
+    metaphors.ada.upload([{"text": "Rumours flew.", "target": "fly"}])
+    assert metaphors.ada.export()[0]["target"] == [8, 12]

@@ -95,6 +95,16 @@ def test_learned_retrains_by_itself_and_never_on_the_audit_sample(site, task, re
     retrain_where_due()
     assert not Job.objects.filter(state="queued").exists()
 
+    # But a new threshold must reach them.
+    def called_figurative():
+        label = "live" if task == "metaphors" else "idiom"
+        return set(team.rui.found(predicted=label)) & set(run.taught)
+
+    before = called_figurative()
+    team.ada.post("runs", method="learned", threshold=1)
+    work()
+    assert called_figurative() < before
+
 
 def test_model_labelled_gold_teaches_nothing(idioms):
     idioms.ada.upload(demo("idioms", "model-labelled"))

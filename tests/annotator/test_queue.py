@@ -126,3 +126,10 @@ def test_small_imports_add_up_to_the_audit_share(metaphors):
     for number in range(20):
         metaphors.ada.upload(sentences(1, start=number))
     assert Item.objects.filter(audit=True).count() == 3
+
+
+def test_an_item_that_comes_to_want_another_person_reaches_one_who_had_passed_it(metaphors):
+    metaphors.ada.upload(sentences(2))
+    assert (metaphors.ann.next(), numbers(work_through(metaphors.bob))) == ([1], [2])
+    metaphors.set(people_per_item=2)
+    assert metaphors.bob.next() == [1]

@@ -186,10 +186,23 @@ def predicting():
     assert Prediction.objects.count() == ITEMS
 
 
-def learning():
+def with_gold():
     team = with_snippets()
     for number in range(1, 31):
         team.ann.decide(number, "idiom" if number % 3 else "none", words=[[16, 30]])
+    return team
+
+
+def predicting_taught_items():
+    team = with_gold()
+    running.run_here(start_learning(team.project, "learned"))
+    run = team.ada.post("runs", method="learned", threshold=1)["id"]
+    yield Job.objects.get(kind="held-out")
+    assert Prediction.objects.filter(run=run, label="none").count() == 30
+
+
+def learning():
+    team = with_gold()
     yield start_learning(team.project, "learned")
     assert team.project.runs.filter(method="learned", current=True).count() == 1
     assert team.project.trainings.count() == 1
@@ -259,6 +272,7 @@ SCENARIOS = {
     "counts": counting,
     "predict": predicting,
     "learn": learning,
+    "held-out": predicting_taught_items,
     "resettle": resettling,
     "bulk": labelling_in_bulk,
     "bulk-undo": undoing_in_bulk,

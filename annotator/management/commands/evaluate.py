@@ -2,10 +2,13 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotator.figures.evaluation import Evaluation, evaluation_tables
+from annotator.ledger.gold import derive_gold
+from annotator.ledger.log import ANSWER, RULING, Row
 from annotator.management.base import progress_bar
 from annotator.management.detecting import DetectingCommand
 from annotator.serialising import to_json
 from classifier.errors import FiguraError, UnavailableError
+from classifier.files.records import Record
 from classifier.items import Answer
 from classifier.methods import find_method, methods_of
 from classifier.tasks import UNUSABLE
@@ -20,6 +23,9 @@ class Command(DetectingCommand):
 
     def handle(self, **options: Any) -> None:
         self.load(options, with_labels=True)
+        for record in self.records:
+            if record.decisions and not record.label:
+                _take_gold_from_decisions(record)
         labelled = [record for record in self.records if record.label not in (None, UNUSABLE)]
         if not labelled:
             raise FiguraError(
@@ -56,3 +62,13 @@ class Command(DetectingCommand):
                     ]
                 )
             )
+
+
+def _take_gold_from_decisions(record: Record) -> None:
+    people = [said.by for said in record.decisions]
+    rows = [
+        Row(RULING if said.ruling else ANSWER, people.index(said.by), said.label, said.words)
+        for said in record.decisions
+    ]
+    gold = derive_gold(rows, people_required=1)
+    record.label, record.words = gold.label or None, gold.words

@@ -7,6 +7,7 @@ from typing import Any
 from annotator.exporting.exports import FORMATS, ExportOptions, make_export
 from annotator.management.base import FiguraCommand, progress_bar
 from annotator.team.projects import project_named
+from classifier.errors import FiguraError
 
 
 class Command(FiguraCommand):
@@ -34,8 +35,7 @@ class Command(FiguraCommand):
 
     def handle(self, **options: Any) -> None:
         output = options["output"]
-        by_suffix = output.suffix.lower().lstrip(".") if output else ""
-        format = options["format"] or (by_suffix if by_suffix in FORMATS else "jsonl")
+        format = options["format"] or _format_of(output)
         choices = ExportOptions(
             format, options["filters"], options["gold_only"], options["pseudonyms"]
         )
@@ -50,3 +50,13 @@ class Command(FiguraCommand):
         self.tell(
             "\n".join([f"Exported {kept.items:,} {kept.unit}. SHA-256: {kept.sha256}", *kept.notes])
         )
+
+
+def _format_of(output: Path | None) -> str:
+    suffix = output.suffix.lower() if output else ""
+    if suffix in ("", ".json", ".ndjson"):
+        return "jsonl"
+    fitting = [name for name, format in FORMATS.items() if format.suffix == suffix]
+    if suffix[1:] in fitting or len(fitting) == 1:
+        return suffix[1:] if suffix[1:] in fitting else fitting[0]
+    raise FiguraError(f"Say what a {suffix} file should hold with --format: {', '.join(FORMATS)}.")

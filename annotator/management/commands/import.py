@@ -37,12 +37,9 @@ class Command(FiguraCommand):
         if is_new and task != METAPHORS.name and not (task and language):
             marked = language_of_markers(path, choices)
             language = language or marked
-            task = (
-                task
-                or (
-                    IDIOMS if marked or language not in ("", *METAPHORS.languages) else METAPHORS
-                ).name
-            )
+            is_cupt = (choices.format or path.suffix.lower().lstrip(".")) == "cupt"
+            is_idioms = marked or is_cupt or language not in ("", *METAPHORS.languages)
+            task = task or (IDIOMS if is_idioms else METAPHORS).name
         with (
             project_to_fill(self, options["project"], task, language) as project,
             path.open("rb") as content,

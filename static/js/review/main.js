@@ -107,7 +107,7 @@ function answer(label) {
 function adopt(other) {
   // A file's `metaphor` has no age, so it is not something that a person can answer.
   if (other.label === "metaphor") showProposal(tr("Choose live or dead."));
-  else decide(other.label, { words: other.words });
+  else if (other.label) decide(other.label, { words: other.words });
 }
 
 async function undo() {
@@ -198,7 +198,7 @@ const placeOf = ({ target }) => (target.matches(".word") ? Number(target.dataset
 // Pressing a word marks nothing yet, since a finger may only be about to scroll.
 let drag = { from: null };
 main.addEventListener("pointerdown", (event) => {
-  drag = { from: placeOf(event) };
+  drag = { from: event.button ? null : placeOf(event) };
   // A finger holds on to the word that it first touched, and the others would never hear of it.
   event.target.releasePointerCapture(event.pointerId);
 });
@@ -209,7 +209,8 @@ byId("sentence").addEventListener("pointerover", (event) => {
   drag.hasMoved ||= place !== drag.from;
   if (drag.hasMoved) edit((editor) => editor.drag(drag.from, place));
 });
-byId("sentence").addEventListener("click", (event) => placeOf(event) !== null && !drag.hasMoved && edit((editor) => editor.click(placeOf(event))));
+// Not on "click", which browsers withhold from a tap that follows a swipe.
+byId("sentence").addEventListener("pointerup", () => drag.from !== null && !drag.hasMoved && edit((editor) => editor.click(drag.from)));
 
 addEventListener("pagehide", () => config.selection === null && request("DELETE", "queue", undefined, { keepalive: true }).catch(() => {}));
 

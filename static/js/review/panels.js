@@ -53,7 +53,7 @@ export function showAnswers(card, adopt) {
     return element(
       "button",
       { click: () => adopt(answer) },
-      element("span", {}, key && element("kbd", {}, key.toUpperCase()), ` ${answer.by} `, chip(answer.label)),
+      element("span", {}, key && element("kbd", {}, key.toUpperCase()), ` ${answer.by} `, answer.label && chip(answer.label)),
       element("span", { class: "text" }, spelled(card.text, answer.words)),
       element("small", {}, remarks.filter(Boolean).join(" · ")),
     );

@@ -253,3 +253,20 @@ def test_the_command_exports_imported_gold_with_no_worker(idioms, tmp_path):
     assert is_behind(idioms.project)
     call_command("export", project="Idioms", format="tei", output=tmp_path / "out.xml")
     assert "<orth>kość niezgody</orth>" in (tmp_path / "out.xml").read_text()
+
+
+def test_merges_are_undone_from_the_latest_back(idioms):
+    phrases = ["kość niezgody", "jabłko niezgody", "gwóźdź do trumny"]
+    fill(idioms, [gold(f"To przysłowiowo {phrase}.", phrase) for phrase in phrases])
+    bone, others = (
+        path(idioms, phrases[0]),
+        [entries(idioms)[phrase]["id"] for phrase in phrases[1:]],
+    )
+    first, second = (
+        idioms.rui.post(f"{bone}/merge", version=idioms.rui.get(bone)["version"], other=other)["id"]
+        for other in others
+    )
+    idioms.rui.call("delete", f"revisions/{first}", status=400)
+    for revision in second, first:
+        idioms.rui.call("delete", f"revisions/{revision}")
+    assert idioms.rui.get(bone)["variants"] == []
