@@ -21,7 +21,6 @@ class Field:
 
 @dataclass(frozen=True)
 class Route:
-    topic: str
     method: str
     path: str
     summary: str
@@ -41,7 +40,8 @@ class Shape:
     fields: list[Field]
 
 
-def routes_in(document: Schema) -> Iterator[Route]:
+def routes_by_topic(document: Schema) -> dict[str, list[Route]]:
+    topics: dict[str, list[Route]] = {}
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
             query = [
@@ -50,8 +50,7 @@ def routes_in(document: Schema) -> Iterator[Route]:
                 if each["in"] == "query"
             ]
             bodies = operation.get("requestBody", {}).get("content", {})
-            yield Route(
-                operation["tags"][0],
+            route = Route(
                 method.upper(),
                 path,
                 operation["summary"],
@@ -60,6 +59,8 @@ def routes_in(document: Schema) -> Iterator[Route]:
                 [_field(media, body["schema"]) for media, body in bodies.items()],
                 [_reply(*reply) for reply in operation["responses"].items() if reply[0] < "400"],
             )
+            topics.setdefault(operation["tags"][0], []).append(route)
+    return topics
 
 
 def shapes_in(document: Schema) -> Iterator[Shape]:

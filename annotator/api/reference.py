@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotator.api.outline import routes_in, shapes_in
+from annotator.api.outline import routes_by_topic, shapes_in
 
 
 class Schema(APIView):
@@ -30,7 +30,7 @@ def docs(request: HttpRequest) -> HttpResponse:
     document = openapi()
     context = {
         "info": document["info"],
-        "routes": list(routes_in(document)),
+        "topics": routes_by_topic(document),
         "shapes": list(shapes_in(document)),
         "refusals": REFUSALS,
     }

@@ -198,7 +198,7 @@ const placeOf = ({ target }) => (target.matches(".word") ? Number(target.dataset
 // Pressing a word marks nothing yet, since a finger may only be about to scroll.
 let drag = { from: null };
 main.addEventListener("pointerdown", (event) => {
-  drag = { from: event.button ? null : placeOf(event) };
+  drag = { from: event.button ? null : placeOf(event), x: event.x, y: event.y };
   // A finger holds on to the word that it first touched, and the others would never hear of it.
   event.target.releasePointerCapture(event.pointerId);
 });
@@ -206,7 +206,8 @@ for (const ending of ["pointerup", "pointercancel"]) document.addEventListener(e
 byId("sentence").addEventListener("pointerover", (event) => {
   const place = placeOf(event);
   if (place === null || drag.from === null) return;
-  drag.hasMoved ||= place !== drag.from;
+  const isScrolling = event.pointerType === "touch" && Math.abs(event.y - drag.y) > Math.abs(event.x - drag.x);
+  drag.hasMoved ||= place !== drag.from && !isScrolling;
   if (drag.hasMoved) edit((editor) => editor.drag(drag.from, place));
 });
 // Not on "click", which browsers withhold from a tap that follows a swipe.
