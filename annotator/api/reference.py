@@ -30,7 +30,7 @@ def docs(request: HttpRequest) -> HttpResponse:
     document = openapi()
     context = {
         "info": document["info"],
-        "topics": routes_by_topic(document),
+        "topics": routes_by_topic(document).items(),
         "shapes": list(shapes_in(document)),
         "refusals": REFUSALS,
     }
