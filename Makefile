@@ -1,10 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/runnable
 INSTALLED := .venv/installed
 
 .PHONY: run test lint messages bench
 
-run: $(INSTALLED)
+run: $(RUNNABLE)
 	$(BIN)/figura serve --demo
 
 test: $(INSTALLED)
@@ -30,7 +31,12 @@ bench: $(INSTALLED)
 	$(BIN)/figura fetch
 	for name in $(ONLY); do $(BIN)/python -m tests.benchmarks.$$name || exit; done
 
-$(INSTALLED): pyproject.toml constraints.txt
+$(RUNNABLE): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
+	@echo "Installing Figura into .venv. This takes a minute or two."
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+$(INSTALLED): $(RUNNABLE)
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@

@@ -17,6 +17,7 @@ from annotator.exporting import exports
 from annotator.exporting.downloads import download_of
 from annotator.importing.master_list import start_master_list
 from annotator.importing.mining import start_mining
+from annotator.importing.sampling import LARGEST_SAMPLE
 from annotator.importing.uploads import Upload, preview_upload, start_import
 from annotator.importing.withdrawal import start_withdrawal
 from annotator.models import Corpus, Export, Import
@@ -72,6 +73,7 @@ class FileToRead(Input):
 
 class NewImport(FileToRead):
     skip_bad_rows = serializers.BooleanField(default=False)
+    sample = serializers.IntegerField(min_value=1, max_value=LARGEST_SAMPLE, required=False)
 
 
 class ImportFields(serializers.ModelSerializer[Import]):
@@ -90,7 +92,10 @@ class Imports(UploadView):
     def post(self, request: Request, project_id: int) -> Response:
         given = self.body(NewImport)
         upload, skip = self.upload([given.pop("file")]), given.pop("skip_bad_rows")
-        job = start_import(self.project, upload, ReadOptions(**given), skip_bad_rows=skip)
+        sample = given.pop("sample", None)
+        job = start_import(
+            self.project, upload, ReadOptions(**given), skip_bad_rows=skip, sample=sample
+        )
         return self.started(job, is_quick=upload.is_small)
 
 
@@ -121,6 +126,7 @@ class OneImport(ProjectView):
 class MasterListOptions(Input):
     file = serializers.FileField(required=False)
     model_labels = serializers.BooleanField(default=False)
+    sample = serializers.IntegerField(min_value=1, max_value=LARGEST_SAMPLE, required=False)
 
 
 class MasterList(UploadView):
@@ -131,7 +137,9 @@ class MasterList(UploadView):
     def post(self, request: Request, project_id: int) -> Response:
         given = self.body(MasterListOptions)
         upload = self.upload([given["file"]]) if "file" in given else None
-        job = start_master_list(self.project, upload, model_labels=given["model_labels"])
+        job = start_master_list(
+            self.project, upload, model_labels=given["model_labels"], sample=given.get("sample")
+        )
         return self.started(job, is_quick=bool(upload))
 
 

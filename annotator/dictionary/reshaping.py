@@ -95,6 +95,10 @@ def undo(member: Member, revision: Revision) -> None:
         if revision.other is None or revision.undone:
             raise FiguraError(tr("This is not a merge or a split that is still in force."))
         entry = live(revision.entry)
+        # A later merge or split holds this one's text in what it would restore.
+        later = entry.revisions.filter(pk__gt=revision.pk, other__isnull=False, undone=False)
+        if later.exists():
+            raise FiguraError(tr("Undo this entry's later merges and splits first."))
         # What someone has edited since then stays as they left it.
         restored = {
             n: old for n, (old, new) in revision.changes.items() if getattr(entry, n) == new

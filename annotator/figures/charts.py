@@ -1,11 +1,12 @@
 """Charts, as the numbers that the SVG templates draw."""
 
 from dataclasses import dataclass, field
+from textwrap import wrap
 from typing import Any
 
 from django.template.loader import render_to_string
 
-from annotator.figures.accuracy import Curve
+from annotator.figures.accuracy import SAMPLES, Curve
 from annotator.figures.report import Report
 from annotator.figures.tables import scores_of
 from annotator.names import name_of
@@ -24,8 +25,15 @@ class Chart:
     shapes: dict[str, Any] = field(default_factory=dict)
     note: str = ""
 
-    def svg(self) -> str:
-        return render_to_string(f"charts/{self.template}.svg", {"title": self.title, **self.shapes})
+    def svg(self, *, is_alone: bool = False) -> str:
+        """Alone, as a download, it carries the title and note that the page puts around it."""
+        caption = [self.title, *wrap(self.note, 80)] if is_alone else []
+        top = -16 * (len(caption) + is_alone)
+        lines = [(top + 16 * place, line) for place, line in enumerate(caption, 1)]
+        size = {"top": top, "full_height": self.shapes["height"] - top, "caption": lines}
+        return render_to_string(
+            f"charts/{self.template}.svg", {"title": self.title, **size, **self.shapes}
+        )
 
 
 def interval_chart(report: Report, sample: str) -> Chart:
@@ -58,7 +66,7 @@ def interval_chart(report: Report, sample: str) -> Chart:
     }
     return Chart(
         f"intervals-{sample}",
-        tr(report.view.title),
+        f"{tr(report.view.title)}: {tr(SAMPLES[sample]).lower()}",
         "intervals",
         shapes,
         tr("Bars are 95% intervals."),
@@ -81,12 +89,12 @@ def curve_chart(curve: Curve) -> Chart:
         "method": curve.method,
     }
     note = tr(
-        "{title}, without the audit sample. The dashed line is always answering live.",
-        title=tr(curve.view.title),
+        "Precision and recall at each threshold, without the audit sample. The dashed line is"
+        " always answering live."
     )
     return Chart(
         f"curve-{curve.method}",
-        tr("{method}: precision and recall by threshold", method=curve.method),
+        f"{curve.method}: {tr(curve.view.title).lower()}",
         "line",
         shapes,
         note,
@@ -128,4 +136,4 @@ def _axes(x_name: str, y_name: str, x_labels: list[str]) -> dict[str, Any]:
     ticks = [
         (*_at(t, t), x_label, number(t, "g")) for t, x_label in zip(QUARTERS, x_labels, strict=True)
     ]
-    return {"x_name": x_name, "y_name": y_name, "ticks": ticks}
+    return {"x_name": x_name, "y_name": y_name, "ticks": ticks, "height": 270}

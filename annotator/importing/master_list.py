@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from annotator.importing.sampling import check_sample, sampled
 from annotator.importing.storing import LOCK, store_records
 from annotator.importing.uploads import Upload
 from annotator.jobs.kinds import Outcome
@@ -20,7 +21,9 @@ from classifier.translation import tr
 NAME = "Master Metaphor List"
 
 
-def start_master_list(project: Project, upload: Upload | None, *, model_labels: bool) -> Job:
+def start_master_list(
+    project: Project, upload: Upload | None, *, model_labels: bool, sample: int | None = None
+) -> Job:
     """With no upload, the list is downloaded from its pinned source."""
     if project.task is not METAPHORS:
         raise FiguraError(
@@ -30,6 +33,7 @@ def start_master_list(project: Project, upload: Upload | None, *, model_labels: 
                 project=project,
             )
         )
+    check_sample(sample)
     token = upload.token if upload else None
     return add_job(
         project,
@@ -38,6 +42,7 @@ def start_master_list(project: Project, upload: Upload | None, *, model_labels: 
         lock=LOCK,
         upload=token,
         model_labels=model_labels,
+        sample=sample,
     )
 
 
@@ -52,6 +57,7 @@ def import_master_list(job: Job, progress: Progress) -> Outcome:
             master_list.download(path)
         options = ReadOptions(format="csv", columns={"text": master_list.TEXT_COLUMN})
         rows = reading.read(path, METAPHORS, None, options, progress)
+        rows = sampled(rows, job.arguments["sample"], job.project.seed)
         return store_records(job, NAME, _labelled(rows) if job.arguments["model_labels"] else rows)
 
 

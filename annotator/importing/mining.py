@@ -1,5 +1,7 @@
 """Adding a corpus's marker snippets to its project."""
 
+from itertools import chain
+
 from annotator.importing.storing import LOCK, store_records
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job
@@ -30,8 +32,17 @@ def mine_corpus(job: Job, progress: Progress) -> Outcome:
     snippets = index.Corpus([corpus.folder]).mine(
         MarkerSet(project.language, project.markers), progress
     )
+    if (first := next(snippets, None)) is None:
+        return Outcome(
+            tr(
+                "“{corpus}” has no sentence with: {markers}.",
+                corpus=corpus,
+                markers=", ".join(project.markers),
+            ),
+            {"added": 0},
+        )
     records = (
         Record(found.text, focus=found.marker, marker=found.name, metadata={"source": found.source})
-        for found in snippets
+        for found in chain([first], snippets)
     )
     return store_records(job, tr("Snippets from {corpus}", corpus=corpus), records)

@@ -11,6 +11,7 @@ from typing import IO, Any, Self
 
 from django.conf import settings
 
+from annotator.importing.sampling import check_sample, sampled
 from annotator.importing.storing import LOCK, store_records
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job
@@ -85,8 +86,14 @@ def preview_upload(project: Project, upload: Upload, options: ReadOptions) -> re
 
 
 def start_import(
-    project: Project, upload: Upload, options: ReadOptions, *, skip_bad_rows: bool = False
+    project: Project,
+    upload: Upload,
+    options: ReadOptions,
+    *,
+    skip_bad_rows: bool = False,
+    sample: int | None = None,
 ) -> Job:
+    check_sample(sample)
     if options.predictions in [ALWAYS_LIVE, *(method.name for method in methods_of(project.task))]:
         raise FiguraError(
             tr(
@@ -102,6 +109,7 @@ def start_import(
         upload=upload.token,
         options=asdict(options),
         skip_bad_rows=skip_bad_rows,
+        sample=sample,
     )
 
 
@@ -109,6 +117,7 @@ def import_upload(job: Job, progress: Progress) -> Outcome:
     project, upload = job.project, Upload.find(job.project, job.arguments["upload"])
     path, options = upload.files[0], ReadOptions(**job.arguments["options"])
     rows = reading.read(path, project.task, marker_set(project), options, progress)
+    rows = sampled(rows, job.arguments["sample"], project.seed)
     outcome = store_records(job, path.name, rows, skip_bad_rows=job.arguments["skip_bad_rows"])
     return replace(outcome, afterwards=upload.delete)
 

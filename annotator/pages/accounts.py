@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotator.database import write_transaction
-from annotator.models import Link
+from annotator.models import Link, Role
 from annotator.pages.base import user_of
 from annotator.team import links
 from classifier.errors import FiguraError
@@ -72,7 +72,10 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     except FiguraError as error:
         raise Http404(str(error)) from error
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-    return redirect("review", link.project_id) if link.project_id else redirect("home")
+    if not link.project_id:
+        return redirect("home")
+    # Opening the queue reserves items, which only an annotator is sure to want.
+    return redirect("review" if link.role == Role.ANNOTATOR else "dashboard", link.project_id)
 
 
 @never_cache

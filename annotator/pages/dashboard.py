@@ -48,7 +48,7 @@ def download_figure(request: HttpRequest, member: Member, key: str, suffix: str)
 def _figure_file(figure: Table | Chart | None, key: str, suffix: str) -> HttpResponse:
     match figure, suffix:
         case Chart() as chart, "svg":
-            content, media_type = chart.svg(), "image/svg+xml"
+            content, media_type = chart.svg(is_alone=True), "image/svg+xml"
         case Table() as table, "csv":
             # Excel needs the byte-order mark to read UTF-8.
             content, media_type = "\ufeff" + table.as_csv(), "text/csv"

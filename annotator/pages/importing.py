@@ -65,6 +65,15 @@ class ReadingForm(forms.Form):
     predictions = forms.CharField(max_length=150, required=False)
 
 
+class SampleForm(forms.Form):
+    sample = forms.IntegerField(required=False)
+
+
+def _sample(request: HttpRequest) -> int | None:
+    size: int | None = cleaned(SampleForm(request.POST))["sample"]
+    return size
+
+
 def _options(given: QueryDict) -> ReadOptions:
     """Only what the user changed is a choice: the rest follows the file as it is read anew."""
 
@@ -87,7 +96,7 @@ def preview(request: HttpRequest, member: Member, token: str) -> HttpResponse:
         try:
             start_and_tell(
                 request,
-                start_import(project, files, options, skip_bad_rows=skip),
+                start_import(project, files, options, skip_bad_rows=skip, sample=_sample(request)),
                 is_quick=files.is_small,
             )
             return redirect("data", project.pk)
@@ -124,7 +133,9 @@ def withdraw(request: HttpRequest, member: Member, pk: int) -> None:
 @project_action(Role.ADMIN, "data")
 def master_list(request: HttpRequest, member: Member) -> None:
     copy = uploaded(request, member) if request.FILES else None
-    job = start_master_list(member.project, copy, model_labels="model_labels" in request.POST)
+    job = start_master_list(
+        member.project, copy, model_labels="model_labels" in request.POST, sample=_sample(request)
+    )
     start_and_tell(request, job, is_quick=bool(copy))
 
 

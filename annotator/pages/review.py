@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from annotator.browsing.filters import Filters
 from annotator.jobs.activity import activity
+from annotator.ledger.counting import PEOPLE, read_counts
 from annotator.models import Member, Role
 from annotator.pages.base import project_page, show
 from annotator.team.projects import guideline_of
@@ -23,6 +24,7 @@ def review(request: HttpRequest, member: Member) -> HttpResponse:
         "storage": f"figura:{project.created_at.timestamp()}:{member.pk}:",
         "task": project.task_name,
         "selection": filters.query_string if is_selection else None,
+        "decided": read_counts(project, PEOPLE)[PEOPLE].get((member.pk,), 0),
         "suggestions": project.show_suggestions,
         "guideline": guideline.version,
     }

@@ -13,6 +13,7 @@ from annotator.jobs.running import ensure_ours
 from annotator.ledger.changing import writing
 from annotator.models import Corpus, Job, Project
 from annotator.predicting.runs import follow_inputs
+from classifier.corpus.manifest import Manifest
 from classifier.errors import FiguraError
 from classifier.progress import Progress
 from classifier.tasks import IDIOMS
@@ -74,22 +75,37 @@ def index_corpus(job: Job, progress: Progress) -> Outcome:
     if corpus is None or corpus.ready:
         return Outcome(afterwards=lambda: delete_upload_of(job))
     report = build_index(files_of(job), corpus.folder, project.language, progress)
-    result = {"corpus": corpus.pk, "words": report.words}
+    twin, folder = _twin_of(corpus), corpus.folder
+    result = {"corpus": (twin or corpus).pk, "words": report.words}
     with writing(project):
         ensure_ours(job)
-        corpus.ready, corpus.words = True, report.words
-        corpus.save()
-        follow_inputs(project)
+        if twin:
+            corpus.delete()
+        else:
+            corpus.ready, corpus.words = True, report.words
+            corpus.save()
+            follow_inputs(project)
         if job.arguments["mine"]:
-            result["mining_job"] = start_mining(corpus).pk
+            result["mining_job"] = start_mining(twin or corpus).pk
+    if twin:
+        shutil.rmtree(folder, ignore_errors=True)
     lines = [
-        tr_count("Indexed {count:,} word.", "Indexed {count:,} words.", report.words),
+        tr("The project already has this text, as “{corpus}”.", corpus=twin)
+        if twin
+        else tr_count("Indexed {count:,} word.", "Indexed {count:,} words.", report.words),
         *(
             tr("Left out {name}: {reason}", name=each.name, reason=each.reason)
             for each in report.skipped
         ),
     ]
     return Outcome("\n".join(lines), result, lambda: delete_upload_of(job))
+
+
+def _twin_of(corpus: Corpus) -> Corpus | None:
+    """Another corpus with the same text, beside which every phrase would be counted twice."""
+    own = Manifest.read(corpus.folder)
+    alike = corpus.project.corpora.filter(ready=True, words=own.report.words)
+    return next((each for each in alike if Manifest.read(each.folder).digest == own.digest), None)
 
 
 def remove_corpus(corpus: Corpus) -> None:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
+from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
@@ -54,6 +55,10 @@ def prepare() -> None:
         raise FiguraError(
             f"The data folder {settings.FIGURA_HOME} cannot be used ({error.strerror}). Set"
             " FIGURA_HOME to another."
+        ) from error
+    except MigrationSchemaMissing as error:
+        raise FiguraError(
+            f"{error} Figura's database user must own the database: `createdb --owner USER NAME`."
         ) from error
     except OperationalError as error:
         raise FiguraError(f"The database cannot be opened: {error}") from error

@@ -13,7 +13,9 @@ from classifier.languages.language import Placement, get_language
 from classifier.methods import Parameters, Setup
 from classifier.text import Words
 
-NO_MARKER = Prediction.abstention("The text has no marker, such as “proverbial”, to start from.")
+NO_MARKER = Prediction.abstention(
+    "The text has no marker, such as “przysłowiowy” or “proverbial”, to start from."
+)
 UP_TO_PUNCTUATION = (NoPunctuation(quotes_pass=True), NoSecondQuote())
 """¬π_R ∧ ¬ξ, which is part of every Γ_R."""
 

@@ -1,8 +1,9 @@
 """Every resource that the methods need. Importing this loads no model."""
 
+from classifier.errors import UnavailableError
 from classifier.metaphors.learned.files import ENCODER, TUNED_ENCODER
 from classifier.progress import Progress, silent
-from classifier.resources.cache import Resource
+from classifier.resources.cache import Resource, cache_folder
 from classifier.resources.sources import CondaPackage, Derived
 
 PARSER = CondaPackage(
@@ -39,6 +40,12 @@ def fetch_missing(progress: Progress = silent) -> None:
     missing = missing_resources()
     for done, resource in enumerate(missing):
         progress(f"Fetching {resource.title}", done, len(missing))
-        resource.fetch()
-    if missing:
-        progress("Models are ready", len(missing), len(missing))
+        try:
+            resource.fetch()
+        except UnavailableError as error:
+            lacking = ", ".join(each.title for each in missing[done:])
+            raise UnavailableError(
+                f"{error}\nStill missing: {lacking}. With no network, run `figura fetch` on another"
+                f" machine and copy its cache folder to {cache_folder()}."
+            ) from error
+    progress("Models are ready", len(missing), len(missing))

@@ -117,6 +117,7 @@ class Derived(Resource):
         )
         if built.returncode:
             cause = built.stderr.strip().rpartition("\n")[2] or tr("the process was stopped")
+            cause = cause.removeprefix(f"{UnavailableError.__module__}.UnavailableError: ")
             raise UnavailableError(
                 tr("Could not build {title}: {cause}", title=self.title, cause=cause)
             )

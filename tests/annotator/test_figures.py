@@ -125,7 +125,7 @@ def test_the_command_the_api_and_the_downloads_give_the_same_figures(metaphors):
     assert (rival["Precision"], rival["Precision low"], rival["FP"]) == ("0.3333", "0.0615", "2")
     assert "rival & 0.333 {[}0.06, 0.79{]} &" in metaphors.ann.page("figures/live-rest-all.tex")
     chart = ElementTree.fromstring(metaphors.ann.page("figures/intervals-all.svg"))
-    assert "0.333" in chart.itertext()
+    assert {"0.333", "Live against the rest: all items"} <= set(chart.itertext())
 
 
 def test_a_column_gets_figures_for_each_value_and_no_value_runs_as_a_formula(metaphors):

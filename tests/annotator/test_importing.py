@@ -195,3 +195,12 @@ def test_rows_decided_with_a_suggestion_stay_out_of_the_audit_sample(metaphors):
 def test_a_target_may_be_given_in_its_dictionary_form(metaphors):
     metaphors.ada.upload([{"text": "Rumours flew.", "target": "fly"}])
     assert metaphors.ada.export()[0]["target"] == [8, 12]
+
+
+def test_a_sample_is_spread_over_the_file_and_a_larger_one_adds_to_it(metaphors):
+    rows = sentences(200) * 2
+    assert metaphors.ada.upload(rows, sample=20)["result"]["added"] == 20
+    taken = [int(row["text"].split()[1]) for row in metaphors.ada.export()]
+    assert taken == sorted(taken)
+    assert taken[0] < 50 < 150 < taken[-1]
+    assert metaphors.ada.upload(rows, sample=30)["result"]["added"] == 10

@@ -167,6 +167,15 @@ def test_a_corpus_is_indexed_and_mined_and_a_corrupt_file_is_named(idioms):
 
     corpus = job["result"]["corpus"]
     assert idioms.ada.post(f"corpora/{corpus}/mine?wait=true")["result"]["added"] == 0
+    idioms.set(markers=["tzw."])
+    again = send_files(idioms.ada, "corpora", contents)["result"]
+    work("mine")
+    assert (
+        [each["id"] for each in idioms.ada.get("corpora")["results"]]
+        == [again["corpus"]]
+        == [corpus]
+    )
+    assert "has no sentence with: tzw." in idioms.ada.get(f"jobs/{again['mining_job']}")["message"]
     idioms.ada.call("delete", f"corpora/{corpus}")
     work("predict")
     assert "needs a corpus" in idioms.ada.post("runs", 400, method="pmi")["error"]["message"]

@@ -15,7 +15,7 @@ PAGES = {
     "": 15,
     "?tab=agreement": 18,
     "?tab=columns": 16,
-    "review": 9,
+    "review": 10,
     "browse": 15,
     "browse?q=river&predicted=live&person=person-1": 15,
     "items/1": 11,

@@ -126,6 +126,7 @@ def test_undo_going_back_notes_senses_and_the_guideline_are_all_by_keyboard(
     press(page, "1 Escape 2")
     saved(at(page, 4))
     assert gold(admin, number) == ["dead", "literal", "open", "open", "open"]
+    expect(page.locator("#standing")).to_contain_text("Decided by you: 2")
     said = admin.api("GET", f"projects/{number}/items/1")["history"][-1]["said"]
     assert (said["note"], said["flagged"], said["borderline"]) == ("1 sful żółć", True, True)
     assert (said["sense"].split("%")[0], gold_words(admin, number, 1)) == ("river", "river")

@@ -15,6 +15,7 @@ class Command(FiguraCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_file_arguments(parser)
         parser.add_argument("--project", required=True, metavar="NAME")
+        parser.add_argument("--sample", type=int, metavar="N", help="only so many items, at random")
         parser.add_argument(
             "--task",
             choices=list(TASKS),
@@ -46,5 +47,11 @@ class Command(FiguraCommand):
         ):
             upload = Upload.create(project, [(path.name, content)])
             self.finish(
-                start_import(project, upload, choices, skip_bad_rows=options["skip_bad_rows"])
+                start_import(
+                    project,
+                    upload,
+                    choices,
+                    skip_bad_rows=options["skip_bad_rows"],
+                    sample=options["sample"],
+                )
             )

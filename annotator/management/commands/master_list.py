@@ -14,6 +14,7 @@ class Command(FiguraCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--project", required=True, metavar="NAME")
+        parser.add_argument("--sample", type=int, metavar="N", help="only so many items, at random")
         parser.add_argument("--file", type=existing_path, help="a copy to read instead")
         parser.add_argument(
             "--model-labels", action="store_true", help="start from model-labelled gold"
@@ -25,4 +26,8 @@ class Command(FiguraCommand):
             if path := options["file"]:
                 with path.open("rb") as content:
                     upload = Upload.create(project, [(path.name, content)])
-            self.finish(start_master_list(project, upload, model_labels=options["model_labels"]))
+            self.finish(
+                start_master_list(
+                    project, upload, model_labels=options["model_labels"], sample=options["sample"]
+                )
+            )

@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.db import connection
 from filelock import FileLock, Timeout
 
 from annotator.demo.loading import load_demo
@@ -57,6 +58,9 @@ class Command(FiguraCommand):
         )
         os.environ["FIGURA_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, name])
         address = settings.FIGURA_URL or f"http://{name}:{port}"
+        self.tell(
+            f"Using the {connection.display_name} database {connection.settings_dict['NAME']}."
+        )
         self.stdout.write(f"Figura is at {address}/ and Ctrl-C stops it.")
         if path := setup_link():
             self.stdout.write(

@@ -26,6 +26,7 @@ const outbox = new Outbox({
 
 /** The card on screen, its editor, and what the person has seen and done since it arrived. */
 let screen = {};
+let { decided } = config;
 
 const isOn = (id) => byId(id).getAttribute("aria-pressed") === "true";
 const turn = (id, on) => byId(id).setAttribute("aria-pressed", Boolean(on));
@@ -33,7 +34,9 @@ const turn = (id, on) => byId(id).setAttribute("aria-pressed", Boolean(on));
 function draw(edit) {
   const { card } = deck;
   const own = edit ?? card?.mine;
-  const start = own?.label ? own : card?.gold?.label ? card.gold : card?.suggestion;
+  // In a dispute, Enter must not rule for the machine.
+  const proposed = card?.gold?.state === "disputed" ? { words: card.answers[0].words } : card?.suggestion;
+  const start = own?.label ? own : card?.gold?.label ? card.gold : proposed;
   const since = card === screen.card ? screen.since : performance.now();
   screen = { card, suggestion: card?.suggestion, editor: card && new Editor(card, start), since, isTouched: Boolean(edit) };
   if (!card) {
@@ -57,7 +60,7 @@ function update() {
   if (card !== screen.card || (card?.suggestion !== screen.suggestion && !screen.isTouched)) draw();
   byId("finished").hidden = Boolean(card) || !deck.isExhausted;
   byId("sentence").hidden = !card;
-  panels.showProgress(deck.progress);
+  panels.showProgress(deck.progress, decided);
 }
 
 function showProposal(hint = "") {
@@ -72,6 +75,11 @@ function send(card, action, body, summary) {
   const entry = { number: card.number, version: card.version, action, summary };
   outbox.add({ ...entry, body: { ...body, token, seen: card.seen, count: deck.wanted } });
   card.seen = `${card.version}:${token}`;
+}
+
+function setMine(card, mine) {
+  decided += Boolean(mine?.label) - Boolean(card.mine?.label);
+  card.mine = mine;
 }
 
 function decide(label, details = screen.editor?.details(label)) {
@@ -90,7 +98,7 @@ function decide(label, details = screen.editor?.details(label)) {
   if (!isPassing) {
     send(card, "decisions", { ...said, ...circumstances }, nameOf(label) + words);
     card.earlier = [...(card.earlier ?? []), card.mine];
-    card.mine = label === "skip" && card.mine ? card.mine : { ...said, label: label === "skip" ? "" : label };
+    setMine(card, label === "skip" && card.mine ? card.mine : { ...said, label: label === "skip" ? "" : label });
   }
   card.wasPassed = isPassing;
   deck.advance();
@@ -116,7 +124,7 @@ async function undo() {
   if (!card) return showProposal(tr("There is nothing to undo."));
   if (!card.wasPassed) {
     send(card, "undo", {}, tr("an undo"));
-    card.mine = card.earlier?.pop() ?? null;
+    setMine(card, card.earlier?.pop() ?? null);
   }
   deck.reopen(card);
   draw();

@@ -20,10 +20,12 @@ export function showStatus(card, back) {
   byId("badges").textContent = (badges ?? []).filter(Boolean).map((badge) => ` · ${badge}`).join("");
 }
 
-export function showProgress(progress) {
+export function showProgress(progress, decided) {
   if (!progress) return;
   const settled = progress.gold + progress.unusable;
-  byId("standing").textContent = tr("{settled} of {items} settled", { settled: number(settled), items: number(progress.items) });
+  const overall = tr("{settled} of {items} settled", { settled: number(settled), items: number(progress.items) });
+  const own = config.selection === "state=disputed" ? tr("Disputes left: {count}", { count: number(progress.disputes) }) : tr("Decided by you: {count}", { count: number(decided) });
+  byId("standing").textContent = `${own} · ${overall}`;
   Object.assign(byId("settled"), { max: progress.items || 1, value: settled });
   const counts = { ...progress, ...progress.gold_by_origin };
   for (const link of document.querySelectorAll("[data-when]")) link.hidden = !counts[link.dataset.when];
