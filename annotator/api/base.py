@@ -109,9 +109,12 @@ class ProjectView(View):
     def role_for(self, method: str | None) -> Role:
         return self.role_to_read if self.role_to_read and method in ("GET", "HEAD") else self.role
 
-    def started(self, job: Job, *, is_quick: bool = False) -> Response:
+    def started(self, job: Job, *, is_quick: bool = False, loads_model: bool = False) -> Response:
         """200 with a job that is done, or 202 with one to poll. `?wait=true` always waits."""
-        job = run_here(job) if self.waits else start(job, is_quick=is_quick)
+        if self.waits:
+            job = run_here(job, prefers_worker=loads_model and not is_quick)
+        else:
+            job = start(job, is_quick=is_quick)
         if job.state == Job.State.FAILED:
             raise FiguraError(job.message)
         return Response(JobStatus.of(job), 202 if job.is_active else 200)

@@ -90,6 +90,7 @@ class EntryChange(Versioned):
         required=False,
         help_text="Ids: `item-12` for a confirmed item, or one from the evidence's concordance.",
     )
+    confirm = serializers.BooleanField(default=False, help_text="Vouch for a model-labelled entry.")
 
 
 class OneEntry(DictionaryView):
@@ -102,7 +103,8 @@ class OneEntry(DictionaryView):
     @Operation("Edit an entry. A stale version is a conflict", EntryChange, reply=FullEntry)
     def patch(self, request: Request, project_id: int, pk: int) -> Response:
         given = self.body(EntryChange)
-        entry = editing.edit_entry(self.member, self.entry(pk), given.pop("version"), given)
+        version, confirm = given.pop("version"), given.pop("confirm")
+        entry = editing.edit_entry(self.member, self.entry(pk), version, given, confirm=confirm)
         return Response(reading.full_entry(entry))
 
 
@@ -203,7 +205,8 @@ class Lexicons(UploadView):
     @Operation("Import a lexicon: a plain list, CSV or TEI Lex-0", NewLexicon, is_job=True)
     def post(self, request: Request, project_id: int) -> Response:
         given = self.body(NewLexicon)
-        return self.started(start_lexicon(self.project, self.upload([given.pop("file")]), **given))
+        job = start_lexicon(self.project, self.upload([given.pop("file")]), **given)
+        return self.started(job, loads_model=True)
 
 
 class OneLexicon(ProjectView):

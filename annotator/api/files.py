@@ -22,6 +22,7 @@ from annotator.importing.uploads import Upload, preview_upload, start_import
 from annotator.importing.withdrawal import start_withdrawal
 from annotator.models import Corpus, Export, Import
 from annotator.predicting import corpora, count_tables
+from classifier.dictionary.writing import DICTIONARY_WRITERS
 from classifier.files.native import to_native
 from classifier.files.reading import READERS, Preview
 from classifier.files.records import IMPORTED, MODEL_LABELLED, ReadOptions
@@ -240,7 +241,11 @@ class Exports(ProjectView):
     def post(self, request: Request, project_id: int) -> Response:
         options = exports.ExportOptions(**self.body(NewExport))
         job = exports.start_export(self.project, options)
-        return self.started(job, is_quick=exports.is_quick(self.project, options))
+        return self.started(
+            job,
+            is_quick=exports.is_quick(self.project, options),
+            loads_model=options.format in DICTIONARY_WRITERS,
+        )
 
 
 class OneExport(ProjectView):

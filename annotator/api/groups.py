@@ -18,6 +18,7 @@ from classifier.tasks import IDIOMS
 class CandidateQuery(Input):
     kind = serializers.ChoiceField(list(listing.KINDS), default="idioms")
     order = serializers.ChoiceField(list(listing.ORDERS), default="count")
+    marker = serializers.CharField(default="", help_text="Only groups with a line of this marker.")
 
 
 class Candidates(DictionaryView):

@@ -15,6 +15,7 @@ LINES_SHOWN = 8
 class Discrepancy:
     entry: int
     citation_form: str
+    is_model_labelled: bool
     confirmed: int
     example: Line | None
     """One of its confirmed occurrences, to compare with."""
@@ -37,6 +38,7 @@ def discrepancies(project: Project, after: int, limit: int) -> tuple[list[Discre
             Discrepancy(
                 entry.pk,
                 entry.citation_form,
+                entry.is_model_labelled,
                 entry.confirmed,
                 next(iter(lines_of(list(usual))), None),
                 [line for line in lines if line.state == IDIOM],

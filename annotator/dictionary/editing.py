@@ -16,6 +16,7 @@ from annotator.models import Entry, Member, Revision
 from annotator.names import name_of
 from classifier.dictionary.articles import LANGUAGE_CODE, LONGEST_FORM
 from classifier.errors import FiguraError
+from classifier.files.records import MODEL_LABELLED
 from classifier.text import WORD, clean
 from classifier.translation import tr
 
@@ -35,15 +36,20 @@ def create_entry(member: Member, citation_form: str) -> Entry:
         return edit_entry(member, entry, 1, {"citation_form": form, "status": "accepted"})
 
 
-def edit_entry(member: Member, entry: Entry, version: int, given: Mapping[str, Any]) -> Entry:
-    """Change the given fields of the version that the member saw."""
+def edit_entry(
+    member: Member, entry: Entry, version: int, given: Mapping[str, Any], *, confirm: bool = False
+) -> Entry:
+    """Change the given fields of the version that the member saw, and perhaps vouch for it."""
     with writing(member.project):
         entry = live(entry)
         ensure_version(entry, version)
         if entry.is_bare:
             raise FiguraError(tr("This group has no idiom to edit. Mark one in its lines first."))
         checked = {name: _checked(entry, name, value) for name, value in given.items()}
-        if changes := apply(entry, checked):
+        changes = apply(entry, checked)
+        if confirm and entry.is_model_labelled and "status" not in changes:
+            entry.chosen_status, changes["status"] = entry.status, [MODEL_LABELLED, entry.status]
+        if changes:
             record(member, entry, Revision.Kind.EDIT, changes=changes)
             save_recounted(member.project, entry)
             ask_for_update(member.project)

@@ -93,7 +93,9 @@ def _adopt(project: Project, article: Article, key: str) -> None:
         setattr(entry, name, getattr(entry, name) or given[name])
     entry.variants, entry.translations, entry.citations = (list(getattr(entry, n)) for n in LISTS)
     entry.chosen_form = entry.chosen_form or article.headword
-    entry.chosen_status = entry.chosen_status or Status.ACCEPTED
+    # A trip through a file confirms nothing.
+    if not article.is_model_labelled:
+        entry.chosen_status = entry.chosen_status or Status.ACCEPTED
     entry.version, entry.is_due, entry.is_bare = entry.version + 1, True, False
     entry.save()
 

@@ -33,6 +33,9 @@ class Heading:
     citation_form: str
     status: str
     is_new: bool
+    is_model_labelled: bool
+    twin: int | None
+    """Another entry with the same lemmas."""
     waiting: int
     confirmed: int
     sources: int
@@ -48,6 +51,7 @@ class Catch:
     sources: int
     numbers: list[int]
     """Of its first items."""
+    is_model_labelled: bool
 
 
 def ensure_idioms(project: Project) -> None:
@@ -55,8 +59,13 @@ def ensure_idioms(project: Project) -> None:
         raise Http404(tr("Only a project for idioms has a dictionary."))
 
 
-def candidates(project: Project, kind: str = "idioms", order: str = "count") -> QuerySet[Entry]:
+def candidates(
+    project: Project, kind: str = "idioms", order: str = "count", marker: str = ""
+) -> QuerySet[Entry]:
     found = project.entries.filter(waiting__gt=0, is_bare=kind == "bare").order_by(*ORDERS[order])
+    if marker:
+        lines = Occurrence.objects.filter(project=project, state=Occurrence.WAITING, marker=marker)
+        found = found.filter(pk__in=lines.values("entry"))
     return found.filter(is_new=True) if kind == "new" else found
 
 
@@ -87,14 +96,21 @@ def by_catch(
 ) -> tuple[list[Catch], int | None]:
     groups = defaultdict(list)
     caught = Occurrence.objects.filter(project=project, state=label).order_by("id")
-    for item_id, key, phrase, source in caught.values_list("id", "key", "phrase", "source"):
-        groups[key].append((item_id % ITEMS_PER_PROJECT, phrase, source))
+    rows = caught.values_list("id", "key", "phrase", "source", "is_model_labelled")
+    for item_id, key, *details in rows:
+        groups[key].append((item_id % ITEMS_PER_PROJECT, *details))
     catches = []
     for group in groups.values():
-        numbers, phrases, sources = zip(*group, strict=True)
+        numbers, phrases, sources, by_model = zip(*group, strict=True)
         phrase = max(sorted(set(phrases)), key=phrases.count)
         catches.append(
-            Catch(phrase, len(group), len(set(sources) - {""}), list(numbers[:NUMBERS_LISTED]))
+            Catch(
+                phrase,
+                len(group),
+                len(set(sources) - {""}),
+                list(numbers[:NUMBERS_LISTED]),
+                all(by_model),
+            )
         )
     catches.sort(key=lambda catch: sort_key(catch.phrase, project.language))
     return catches[after : after + limit], after + limit if catches[after + limit :] else None

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from django.utils import timezone
+
 from annotator.dictionary.due import grouping_of, ungrouped
 from annotator.dictionary.standing import (
     IDIOM,
@@ -15,8 +17,9 @@ from annotator.dictionary.standing import (
 from annotator.ledger.case import Case
 from annotator.ledger.changing import BATCH, is_teachable, writing
 from annotator.ledger.storage import load_cases
-from annotator.models import Entry, Form, Item, Occurrence, Project, Ungrouped
+from annotator.models import Entry, Form, Grouping, Item, Occurrence, Project, Ungrouped
 from classifier.dictionary.grouping import citation_form, group_key, lemmatise
+from classifier.files.records import MODEL_LABELLED
 from classifier.progress import Progress
 from classifier.translation import tr
 
@@ -54,6 +57,8 @@ def _place(project: Project, ids: Sequence[int], audited: set[str], reached: int
         touched = {each.entry_id for pair in changed for each in pair if each and each.entry_id}
         Entry.objects.filter(pk__in=touched).update(is_due=True)
         Ungrouped.objects.filter(pk__in=ids).delete()
+        if any(new.state == WAITING and (not old or old.key != new.key) for old, new in changed):
+            Grouping.objects.filter(project=project).update(changed_at=timezone.now())
         if reached:
             grouping = grouping_of(project)
             grouping.size = max(grouping.size, reached)
@@ -91,6 +96,8 @@ def _occurrence(
         state=state,
         score=score,
         source=source_of(case),
+        marker=case.marker,
+        is_model_labelled=case.verdict.origin == MODEL_LABELLED,
         is_audit=case.audit,
         # The same sentence with another marker would teach the audit sample by the back door.
         is_teachable=is_teachable(case) and case.text not in audited,

@@ -84,6 +84,9 @@ class FullEntry:
     citation_form: str
     status: str
     is_new: bool
+    is_model_labelled: bool
+    twin: int | None
+    """Another entry with the same lemmas."""
     waiting: int
     confirmed: int
     sources: int
@@ -110,6 +113,8 @@ def full_entry(entry: Entry) -> FullEntry:
         entry.citation_form,
         entry.status,
         entry.is_new,
+        entry.is_model_labelled,
+        entry.twin_id,
         entry.waiting,
         entry.confirmed,
         entry.sources,

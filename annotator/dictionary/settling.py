@@ -29,6 +29,7 @@ AT_ONCE = 50
 def settle_entries(project: Project, progress: Progress) -> None:
     with writing(project):
         project.entries.filter(chosen_by__undone=True).update(is_due=True)
+        project.entries.filter(twin__is_due=True).update(is_due=True)
         grouping, corpora = grouping_of(project), corpus_ids(project)
         if grouping.corpora != corpora:
             grouping.corpora = corpora
@@ -59,13 +60,12 @@ def _settle(project: Project, entries: list[Entry], *, has_corpus: bool) -> None
     listed = set(known.values_list("key", flat=True))
     revisions = Revision.objects.filter(Q(entry__in=entries) | Q(other__in=entries))
     revised = {pk for pair in revisions.values_list("entry", "other") for pk in pair}
-    untold, empty = [], []
+    untold, empty, twins = [], [], _twins(project, entries)
     for entry in entries:
         own, before = witnesses[entry.pk], _values(entry)
         recount(entry, own, project.language)
         entry.is_new = listed.isdisjoint([f.key for f in forms[entry.pk]] + [w.key for w in own])
-        if entry.searchable != before["searchable"]:
-            entry.evidence = None
+        entry.twin_id = twins.get(entry.pk)
         if has_corpus and entry.evidence is None and entry.status == Status.ACCEPTED:
             entry.wants_evidence = True
         for form in forms[entry.pk]:
@@ -94,11 +94,25 @@ def _add_typed_forms(project: Project, typed: dict[int, dict[str, str]]) -> None
     """A key that another entry has stays with it. Merging is how two entries become one."""
     wanted = {
         key: Form(project=project, key=key, entry_id=entry_id, phrase=phrase)
-        for entry_id, phrases in typed.items()
+        # Of two entries that want one key, the older comes last and has it.
+        for entry_id, phrases in sorted(typed.items(), reverse=True)
         for key, phrase in phrases.items()
     }
     taken = set(project.forms.filter(key__in=wanted).values_list("key", flat=True))
     add_forms(project, [form for key, form in wanted.items() if key not in taken])
+
+
+def _twins(project: Project, entries: list[Entry]) -> dict[int, int]:
+    """By entry, the other one that its typed citation form leads to. A split is meant to differ."""
+    splits = Revision.objects.filter(kind=Revision.Kind.SPLIT, undone=False, other__in=entries)
+    apart = set(splits.values_list("other", flat=True))
+    keys = {
+        entry.pk: group_key(entry.chosen_form, project.language)
+        for entry in entries
+        if entry.chosen_form and not entry.merged_into_id and entry.pk not in apart
+    }
+    owners = dict(project.forms.filter(key__in=keys.values()).values_list("key", "entry"))
+    return {pk: owners[key] for pk, key in keys.items() if owners.get(key, pk) != pk}
 
 
 def _settle_form(form: Form, entry: Entry, witnesses: Sequence[Witness], typed: str) -> list[str]:

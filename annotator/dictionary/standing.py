@@ -75,6 +75,7 @@ class Witness(NamedTuple):
     source: str
     is_audit: bool
     is_teachable: bool
+    is_model_labelled: bool
 
 
 def witnesses_of(entries: Sequence[Entry]) -> dict[int, list[Witness]]:
@@ -103,7 +104,11 @@ def recount(entry: Entry, witnesses: Sequence[Witness], language: str) -> None:
     entry.citation_form = entry.chosen_form or commonest_phrase(witnesses) or entry.citation_form
     entry.sort_key = sort_key(entry.citation_form, language)
     forms = [entry.citation_form, *entry.variants, *sorted({each.phrase for each in confirmed})]
-    entry.searchable = "\n".join(forms).lower()
+    searchable = "\n".join(forms).lower()
+    if searchable != entry.searchable:
+        entry.searchable, entry.evidence = searchable, None
+    is_vouched_for = entry.chosen_status or not all(each.is_model_labelled for each in confirmed)
+    entry.is_model_labelled = bool(confirmed) and not is_vouched_for
     entry.status = entry.chosen_status or (Status.ACCEPTED if confirmed else Status.CANDIDATE)
 
 

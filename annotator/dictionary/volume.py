@@ -14,11 +14,13 @@ from annotator.dictionary.reading import quotation_of
 from annotator.dictionary.standing import IDIOM
 from annotator.ledger.changing import BATCH
 from annotator.models import Entry, Occurrence, Project
-from classifier.dictionary.articles import Article, Quotation, Translation, Volume
+from classifier.dictionary.articles import Article, Quotation, Translation, Volume, distinct
 from classifier.dictionary.writing import DICTIONARY_WRITERS, write_volume
 
 DEFAULT_CITATIONS = 2
 """Where nobody has chosen any, an entry cites its first confirmed occurrences."""
+OCCURRENCES_READ = 3 * DEFAULT_CITATIONS
+"""Some of them may be one sentence, both imported and mined."""
 
 
 def download_volume(project: Project, format: str) -> FileResponse:
@@ -32,12 +34,8 @@ def download_volume(project: Project, format: str) -> FileResponse:
 
 
 def volume_of(project: Project) -> Volume:
-    attested = defaultdict(list)
-    confirmed = project.forms.filter(confirmed__gt=0).order_by("-confirmed", "id")
-    for entry_id, phrase in confirmed.values_list("entry", "phrase"):
-        attested[entry_id].append(phrase)
     examples = _first_occurrences(project)
-    articles = [_article(e, attested[e.pk], examples[e.pk]) for e in entries(project).iterator()]
+    articles = [_article(e, examples[e.pk]) for e in entries(project).iterator()]
     return Volume(project.name, project.language, articles)
 
 
@@ -45,7 +43,7 @@ def _first_occurrences(project: Project) -> dict[int | None, list[Quotation]]:
     firsts: dict[int | None, list[int]] = defaultdict(list)
     confirmed = Occurrence.objects.filter(project=project, state=IDIOM).order_by("id")
     for item_id, entry_id in confirmed.values_list("id", "entry"):
-        if len(firsts[entry_id]) < DEFAULT_CITATIONS:
+        if len(firsts[entry_id]) < OCCURRENCES_READ:
             firsts[entry_id].append(item_id)
     quotations = defaultdict(list)
     for ids in batches(sorted(chain.from_iterable(firsts.values())), BATCH):
@@ -55,18 +53,21 @@ def _first_occurrences(project: Project) -> dict[int | None, list[Quotation]]:
     return quotations
 
 
-def _article(entry: Entry, attested: list[str], examples: list[Quotation]) -> Article:
+def _article(entry: Entry, examples: list[Quotation]) -> Article:
+    """Its variants are those in its Variants box, so a corrected proposal is not among them."""
+    chosen = distinct(map(Quotation.from_json, entry.citations))
     return Article(
         entry.citation_form,
-        [form for form in dict.fromkeys(entry.variants + attested) if form != entry.citation_form],
+        [form for form in entry.variants if form != entry.citation_form],
         entry.slots,
         entry.definition,
         entry.usage,
         [Translation(**each) for each in entry.translations],
         entry.notes,
-        [Quotation.from_json(each) for each in entry.citations] or examples,
+        [each.with_ellipses() for each in chosen or distinct(examples)[:DEFAULT_CITATIONS]],
         entry.pk,
         entry.confirmed,
         entry.evidence["frequency"] if entry.evidence else None,
         entry.is_new,
+        entry.is_model_labelled,
     )

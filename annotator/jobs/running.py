@@ -78,11 +78,15 @@ def _do(job: Job, watcher: Progress) -> None:
         _fail(job, error)
 
 
-def run_here(job: Job, watcher: Progress = silent) -> Job:
+def run_here(job: Job, watcher: Progress = silent, *, prefers_worker: bool = False) -> Job:
     """Do the job here, or wait for the worker that took it. Raise what it failed with."""
     try:
         while True:
-            run(job.pk, watcher)
+            if prefers_worker and live_workers():
+                # A language model, once loaded, would stay in the web process's memory.
+                dispatch()
+            else:
+                run(job.pk, watcher)
             job.refresh_from_db()
             if not job.is_active:
                 break

@@ -42,6 +42,10 @@ class Entry(models.Model):
     # Not an idiom but the word after a marker, which gathers snippets with no idiom suggested.
     is_bare = models.BooleanField(default=False)
     is_new = models.BooleanField(default=True)
+    # Accepted on model-labelled gold alone, with no person's word for it.
+    is_model_labelled = models.BooleanField(default=False)
+    # The entry that already has the lemmas of the citation form typed for this one.
+    twin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     waiting = models.PositiveIntegerField(default=0)
     confirmed = models.PositiveIntegerField(default=0)
     sources = models.PositiveIntegerField(default=0)
@@ -100,6 +104,8 @@ class Occurrence(models.Model):
     state = models.CharField(max_length=20)
     score = models.FloatField()
     source = models.CharField(max_length=200)
+    marker = models.CharField(max_length=200, default="")
+    is_model_labelled = models.BooleanField(default=False)
     is_audit = models.BooleanField()
     is_teachable = models.BooleanField()
     is_unanswered = models.BooleanField()
@@ -137,6 +143,8 @@ class Grouping(models.Model):
     corpora = models.JSONField(default=list)
     # Keys whose lesson has changed, and whose undecided items are yet to be predicted again.
     untold = models.JSONField(default=list)
+    # When a suggestion last put a waiting line in a group, or moved it to another.
+    changed_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"Grouped up to item {self.size}"

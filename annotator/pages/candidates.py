@@ -9,9 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.utils.http import urlencode
 
 from annotator.dictionary import groups, listing, reshaping
-from annotator.dictionary.due import is_behind
+from annotator.dictionary.due import grouping_of, is_behind
 from annotator.jobs.activity import activity
 from annotator.models import Entry, Member, Revision, Role
 from annotator.pages.base import cleaned, project_action, project_page, show
@@ -25,12 +26,23 @@ PAGE = 50
 class Ranking(forms.Form):
     kind = forms.ChoiceField(choices=listing.KINDS, required=False)
     order = forms.ChoiceField(choices={name: name for name in listing.ORDERS}, required=False)
+    marker = forms.CharField(max_length=200, required=False)
     after = forms.IntegerField(min_value=0, max_value=10**9, required=False)
 
 
-def _ranking(request: HttpRequest) -> tuple[str, str, int]:
+def _ranking(request: HttpRequest) -> tuple[str, str, str, int]:
     given = cleaned(Ranking(request.GET))
-    return given["kind"] or "idioms", given["order"] or "count", given["after"] or 0
+    return (
+        given["kind"] or "idioms",
+        given["order"] or "count",
+        given["marker"],
+        given["after"] or 0,
+    )
+
+
+def _query(kind: str, order: str, marker: str) -> str:
+    """What keeps a reviewer in the same list from one group to the next."""
+    return "?" + urlencode({"kind": kind, "order": order} | ({"marker": marker} if marker else {}))
 
 
 def show_part(request: HttpRequest, member: Member, page: str, /, **context: Any) -> HttpResponse:
@@ -41,8 +53,8 @@ def show_part(request: HttpRequest, member: Member, page: str, /, **context: Any
 
 @project_page(Role.REVIEWER)
 def candidates(request: HttpRequest, member: Member) -> HttpResponse:
-    project, (kind, order, after) = member.project, _ranking(request)
-    found = listing.candidates(project, kind, order)
+    project, (kind, order, marker, after) = member.project, _ranking(request)
+    found = listing.candidates(project, kind, order, marker)
     headings, next_after = listing.headings(found, after, PAGE)
     return show_part(
         request,
@@ -52,6 +64,9 @@ def candidates(request: HttpRequest, member: Member) -> HttpResponse:
         kinds=listing.KINDS,
         kind=kind,
         order=order,
+        marker=marker,
+        query=_query(kind, order, marker),
+        changed_at=grouping_of(project).changed_at,
         headings=headings,
         after=after,
         next_after=next_after,
@@ -99,12 +114,12 @@ class Excerpt:
 
 @project_page(Role.REVIEWER)
 def group(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    project, (kind, order, _) = member.project, _ranking(request)
+    project, (kind, order, marker, _) = member.project, _ranking(request)
     entry = project.entries.filter(pk=pk).first()
     lines = groups.group_of(member, entry) if entry else []
-    ranked = list(listing.candidates(project, kind, order).values_list("id", flat=True))
+    ranked = list(listing.candidates(project, kind, order, marker).values_list("id", flat=True))
     the_list = reverse("candidates", args=[project.pk])
-    query = f"?kind={kind}&order={order}"
+    query = _query(kind, order, marker)
     place = ranked.index(pk) if pk in ranked else -1
     if entry is None or not lines:
         # Its lines went to another group, or this member has answered them all.

@@ -49,6 +49,7 @@ class EntryForm(forms.Form):
         help_text=gettext_lazy("One on each line, as in “en: a piece of cake”."),
     )
     notes = forms.CharField(label=gettext_lazy("Notes"), required=False, widget=_lines())
+    confirm = forms.BooleanField(required=False)
 
     def clean_variants(self) -> list[str]:
         return [line for line in self.cleaned_data["variants"].splitlines() if line.strip()]
@@ -61,7 +62,7 @@ class EntryForm(forms.Form):
 
 def _initial(entry: Entry) -> dict[str, Any]:
     return {
-        **{name: getattr(entry, name) for name in EntryForm.base_fields},
+        **{name: getattr(entry, name) for name in EntryForm.base_fields if name != "confirm"},
         "variants": "\n".join(entry.variants),
         "translations": "\n".join(f"{t['language']}: {t['text']}" for t in entry.translations),
     }
@@ -78,9 +79,9 @@ def entry(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     theirs, status = [], 200
     if form.is_valid():
         given = {**form.cleaned_data, "citations": request.POST.getlist("cite")}
-        seen = given.pop("version")
+        seen, confirm = given.pop("version"), given.pop("confirm")
         try:
-            editing.edit_entry(member, found, seen, given)
+            editing.edit_entry(member, found, seen, given, confirm=confirm)
             messages.success(request, tr("The entry is saved."))
             return redirect("entry", member.project_id, pk)
         except ConflictError as error:
@@ -125,6 +126,7 @@ def _page(
         member,
         "entry",
         entry=full,
+        twin=entry.twin,
         form=form,
         theirs=theirs,
         lines=[(line, reading.quotation_of(line), line.state == IDIOM) for line in lines],

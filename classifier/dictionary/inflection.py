@@ -1,6 +1,7 @@
 """Reading and making the forms of Polish words, with Morfeusz."""
 
-from functools import lru_cache
+import re
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from classifier.languages.lemmas import LONGEST_WORD
 
 NOUNS = frozenset({"subst", "ger"})
 MODIFIERS = frozenset({"adj", "ppas", "pact", "num"})
+_UNINFLECTED = frozenset({"prep", "conj", "comp", "part"})
+_DISTRIBUTIVE = re.compile(r"^po(?=(?:za|wy|od|roz|prze|przy)\w{3,}ać$)")
 _RARE = ("daw.", "przest.", "gwar.", "arch.", "rzad.")
 
 
@@ -60,6 +63,20 @@ class Inflector:
         ]
         return tuple([reading for reading in found if not reading.is_rare] or found)
 
+    def spellings(self, word: str) -> set[str]:
+        """Every form of whatever the word may be. "Jak" is not taken for a yak."""
+        readings = self.readings(word)
+        if any(reading.kind in _UNINFLECTED for reading in readings):
+            return set()
+        lexemes = {reading.lexeme for reading in readings}
+        return {made[0].lower() for each in lexemes for made in self._morfeusz.generate(each)}
+
+    def is_transitive(self, verb: Reading) -> bool:
+        """Whether it has a passive participle. "Pozapadany" is a state, so "zapadać" is asked."""
+        plain = self.readings(_DISTRIBUTIVE.sub("", verb.lemma))
+        verb = next((r for r in plain if r.kind == "inf" and r.lemma != verb.lemma), verb)
+        return any(made[2].startswith("ppas") for made in self._morfeusz.generate(verb.lexeme))
+
     def _inflected(self, reading: Reading, shape: Shape) -> str | None:
         """The same word in another number and case, with its degree and negation kept."""
         marks = [mark for mark in ("pos", "com", "sup", "aff", "neg") if reading.has(mark)]
@@ -72,6 +89,11 @@ class Inflector:
             and all(mark in tag for mark in marks)
         ]
         return str(min(forms, key=lambda found: found[:2])[2]) if forms else None
+
+
+@cache
+def shared_inflector() -> Inflector:
+    return Inflector()
 
 
 def _is_rare(labels: list[str]) -> bool:

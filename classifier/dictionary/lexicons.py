@@ -20,7 +20,7 @@ from classifier.errors import FiguraError
 from classifier.files.decoding import DecodedText
 from classifier.files.formats.delimited import SEPARATORS, split_cells
 from classifier.files.limits import MEGABYTE
-from classifier.files.records import Problem
+from classifier.files.records import MODEL_LABELLED, Problem
 from classifier.text import WORD
 from classifier.translation import tr
 
@@ -163,4 +163,5 @@ def _article(headword: str, row: dict[str, str]) -> Article:
             for n, (text, source) in enumerate(cited)
             if text
         ],
+        is_model_labelled=row.get(MODEL_LABELLED) == "yes",
     )

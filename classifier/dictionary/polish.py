@@ -5,15 +5,17 @@ the one that the starter list spells is taken, or else the likeliest.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
-from classifier.dictionary.inflection import MODIFIERS, NOUNS, Inflector, Reading, Shape
+from classifier.dictionary.inflection import MODIFIERS, NOUNS, Reading, Shape, shared_inflector
 from classifier.idioms.learned.lexicon import starter_lexicon
-from classifier.idioms.learned.words import get_analyser
+from classifier.idioms.learned.words import data_lines, get_analyser
 from classifier.languages.language import word_list
 from classifier.languages.polish import POLISH
+from classifier.text import WORD
 
 _FINITE = word_list("fin praet cond")
 _VERBS = _FINITE | word_list("inf imps pcon pant impt")
@@ -55,7 +57,9 @@ class _NounPhrase:
 
 class PolishCiter:
     def __init__(self, *, use_starter_list: bool = True) -> None:
-        self._inflector = Inflector()
+        self._inflector = shared_inflector()
+        # Morfeusz has no frequencies. A verb's uses in the starter list stand in for them.
+        self._uses = Counter(WORD.findall(" ".join(data_lines("pl", "idioms.txt"))))
         self._use_starter_list = use_starter_list
 
     def __call__(self, words: Sequence[str], preceding: Sequence[str]) -> str:
@@ -88,7 +92,7 @@ class PolishCiter:
         for place, word in enumerate(phrase):
             in_clause = in_clause or word.text in _CLAUSE_OPENERS
             is_first = all(before.text in (*_REFLEXIVES, "nie") for before in phrase[:place])
-            verbs = sorted(word.of(_VERBS), key=lambda reading: reading.kind == "impt")
+            verbs = sorted(word.of(_VERBS), key=lambda r: (r.kind == "impt", -self._uses[r.lemma]))
             if word.text in _FREEZING or (place and phrase[place - 1].text in POLISH.prepositions):
                 continue
             if in_clause:
@@ -113,6 +117,9 @@ class PolishCiter:
         word = phrase[place]
         if not (shapes := word.shapes(NOUNS | MODIFIERS)):
             return False
+        # "Warta grzechu" has a common adjective, not the rare verb "wartać".
+        if verb.kind == "fin" and word.of(MODIFIERS) and not self._uses[verb.lemma]:
+            return True
         if not is_first or shapes & self._shapes_before(word):
             return True
         is_marked_next = len(phrase) > place + 1 and phrase[place + 1].preceding != word.text
@@ -147,6 +154,7 @@ class PolishCiter:
         if verb.kind not in _FINITE or not verb.has("ter"):
             return False
         may_be_object = any(found.shape.case in ("acc", "gen") for found in phrases)
+        may_be_object = may_be_object and self._inflector.is_transitive(verb)
         return any(
             found.shape.case == "nom"
             and verb.has(found.shape.number)

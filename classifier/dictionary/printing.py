@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from classifier.dictionary.alphabet import initial
 from classifier.dictionary.articles import Article, Quotation, Volume
+from classifier.translation import tr
 
 STYLE = Path(__file__).with_name("print.css")
 
@@ -17,6 +18,8 @@ def write(volume: Volume, out: BinaryIO) -> list[str]:
         f"<h2>{letter}</h2>\n" + "\n".join(map(_paragraph, articles))
         for letter, articles in letters
     )
+    caveat = tr("A model-labelled entry rests on a model’s labels. No person has confirmed it.")
+    preface = f"<p>{escape(caveat)}</p>\n" if volume.model_labelled else ""
     page = f"""<!doctype html>
 <html lang="{volume.language}">
 <meta charset="utf-8">
@@ -24,7 +27,7 @@ def write(volume: Volume, out: BinaryIO) -> list[str]:
 <title>{escape(volume.title)}</title>
 <style>{STYLE.read_text(encoding="utf-8")}</style>
 <h1>{escape(volume.title)}</h1>
-<main>
+{preface}<main>
 {body}
 </main>
 </html>
@@ -36,6 +39,7 @@ def write(volume: Volume, out: BinaryIO) -> list[str]:
 def _paragraph(article: Article) -> str:
     parts = [
         f"<dfn>{escape(article.headword)}</dfn>",
+        article.is_model_labelled and f"<small>[{escape(tr('model-labelled'))}]</small>",
         article.variants and f"<b>({escape('; '.join(article.variants))})</b>",
         article.slots and f'<span class="slots">[{escape(article.slots)}]</span>',
         article.usage and f'<i class="usage">{escape(article.usage)}</i>',

@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 
 from classifier.dictionary.articles import Article, Volume
 from classifier.files.formats import delimited, xlsx
+from classifier.files.records import MODEL_LABELLED
 from classifier.translation import tr
 
 SEPARATOR = " | "
@@ -23,9 +24,12 @@ def write_xlsx(volume: Volume, out: BinaryIO) -> list[str]:
 def write_glossary(volume: Volume, out: BinaryIO) -> list[str]:
     """A row for each pair of a form and a translation, as translation tools expect."""
     languages = _languages(volume)
-    rows: list[Sequence[Any]] = [[volume.language, *languages]]
+    # Translation tools expect languages alone, so this column is there only when it is needed.
+    marks = [MODEL_LABELLED] if volume.model_labelled else []
+    rows: list[Sequence[Any]] = [[volume.language, *languages, *marks]]
     rows += (
         [form, *(each.text if each.language == code else "" for code in languages)]
+        + [_yes_or_no(article.is_model_labelled)] * len(marks)
         for article in volume.articles
         for form in (article.headword, *article.variants)
         for each in article.translations
@@ -49,6 +53,7 @@ def _rows(volume: Volume) -> list[Sequence[Any]]:
         *("headword", "variants", "slots", "definition", "usage"),
         *(TRANSLATION + code for code in languages),
         *("notes", "citations", "sources", "occurrences", "corpus frequency", "new"),
+        MODEL_LABELLED,
     ]
     return [header, *(_row(article, languages) for article in volume.articles)]
 
@@ -69,5 +74,10 @@ def _row(article: Article, languages: list[str]) -> list[Any]:
         SEPARATOR.join(citation.source for citation in article.citations),
         article.occurrences,
         article.frequency,
-        "yes" if article.is_new else "no",
+        _yes_or_no(article.is_new),
+        _yes_or_no(article.is_model_labelled),
     ]
+
+
+def _yes_or_no(is_so: bool) -> str:
+    return "yes" if is_so else "no"

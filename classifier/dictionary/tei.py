@@ -9,11 +9,13 @@ from lxml.builder import ElementMaker
 
 from classifier.dictionary.articles import Article, Quotation, Translation, Volume
 from classifier.errors import FiguraError
+from classifier.files.records import MODEL_LABELLED
 from classifier.translation import tr
 
 TEI = "http://www.tei-c.org/ns/1.0"
 _ID, _LANG = (f"{{http://www.w3.org/XML/1998/namespace}}{name}" for name in ("id", "lang"))
 _NOT_IN_XML = regex.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CAVEAT = "Model-labelled: this entry rests on a model's labels. No person has confirmed it."
 _MAKER = ElementMaker(namespace=TEI, nsmap={None: TEI})
 
 
@@ -43,7 +45,8 @@ def _header(volume: Volume) -> Any:
         _tag(
             "fileDesc",
             _tag("titleStmt", _tag("title", volume.title)),
-            _tag("publicationStmt", _tag("publisher", volume.title), _tag("availability", terms)),
+            # The schema requires a publisher, and only the user knows who that will be.
+            _tag("publicationStmt", _tag("publisher"), _tag("availability", terms)),
         ),
         _tag(
             "profileDesc",
@@ -86,6 +89,7 @@ def _entry(article: Article, language: str) -> Any:
         ),
         sense,
         article.notes and _tag("note", article.notes),
+        _tag("note", _CAVEAT, type=MODEL_LABELLED) if article.is_model_labelled else "",
     )
 
 
@@ -109,6 +113,7 @@ def read(file: IO[bytes]) -> Iterator[Article]:
     for entry in root.iter("{*}entry", "{*}re"):
         lemmas = _texts(entry, "form[@type='lemma']/orth") or _texts(entry, "form/orth")
         if forms := list(dict.fromkeys(lemmas + _texts(entry, "form[@type='variant']/orth"))):
+            caveats = _texts(entry, f"note[@type='{MODEL_LABELLED}']")
             yield Article(
                 forms[0],
                 forms[1:] + _texts(entry, "form/form[@type='variant']/orth"),
@@ -121,12 +126,13 @@ def read(file: IO[bytes]) -> Iterator[Article]:
                     if cit.get("type", "").startswith("trans")
                     for text in _texts(cit, "form/orth") or _texts(cit, "quote")
                 ],
-                "\n".join(_texts(entry, "note")),
+                "\n".join(note for note in _texts(entry, "note") if note not in caveats),
                 [
                     Quotation(f"file-{number}", text, (), "; ".join(_texts(cit, "bibl")))
                     for number, cit in enumerate(_found(entry, "sense/cit[@type='example']"))
                     for text in _texts(cit, "quote")[:1]
                 ],
+                is_model_labelled=bool(caveats),
             )
 
 

@@ -22,6 +22,9 @@ def cited(text, language="pl"):
         ("wiązanie przysłowiowego końca z końcem", "wiązać koniec z końcem"),
         ("z przysłowiową świecą szukać", "szukać ze świecą"),
         ("przysłowiowe wróble ćwierkały", "wróble ćwierkały"),
+        ("mają pod górkę", "mieć pod górkę"),
+        ("warta grzechu", "warta grzechu"),
+        ("pozapadały klamki", "pozapadały klamki"),
     ],
 )
 def test_a_polish_citation_form_is_grammatical(text, form):
