@@ -73,8 +73,8 @@ def _is_listed(item):
 
 
 def calibration(examples, setup):
-    """With no threshold the best candidate always shows, so its score can be checked."""
-    said = LearnedMethod(replace(setup, parameters={"threshold": 0})).predict(
+    """With next to no threshold the best candidate always shows, so its score can be checked."""
+    said = LearnedMethod(replace(setup, parameters={"threshold": 1e-9})).predict(
         [example.item for example in examples]
     )
     results = [

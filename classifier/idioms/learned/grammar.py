@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from classifier.idioms.learned.candidates import verbs_before
-from classifier.idioms.learned.window import Places, Window
+from classifier.idioms.learned.window import Kind, Places, Window
 from classifier.idioms.learned.words import FREE, LINKING, NOMINAL, VERBAL, Part, Word
 
 
@@ -16,6 +16,9 @@ def no_idiom(window: Window, language: str) -> list[str]:
     found += [f"none head {head.part}", f"none head={head.lemma}"]
     found += [f"none {language} {window.kind} {before.part} _ {after.part}"]
     found += [f"none {language} then {following}", f"none ending {head.lemma[-3:]}"]
+    if window.kind.is_aside:
+        found.append(f"none {language} {window.kind} runs on {window.runs_on}")
+        found.append(f"none {window.kind} runs on {window.runs_on} into {after.part}")
     if before.part in LINKING:
         found.append(f"none after={before.lemma}")
     if window.tokens[window.head : window.head + 1] and _is_capitalised(window, window.head):
@@ -41,6 +44,18 @@ def candidate(window: Window, language: str, places: Places) -> list[str]:
         f"{window.kind} sides {bool(left)} {bool(right)}",
         f"{window.kind} verbal {any(window[place].part in VERBAL for place in places)}",
         f"nouns {min(3, sum(window[place].part is Part.NOUN for place in places))}",
+    ]
+
+
+def unlisted(window: Window, places: Places) -> list[str]:
+    """Each marker favours its own shapes: what follows "tzw." as adjective and noun is a term."""
+    if window.kind is Kind.PROVERBIAL:
+        return []
+    after = window[places[-1] + 1].part
+    return [
+        f"unlisted left {_shape(window, tuple(p for p in places if p < window.at))}",
+        f"unlisted shape {_shape(window, places)}",
+        f"unlisted closes | {after}",
     ]
 
 

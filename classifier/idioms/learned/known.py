@@ -86,6 +86,10 @@ class Known:
         if sources == {Source.IMPORTED}:
             # Dictionaries of multiword units are full of plain terms, which look like this.
             yield f"known only imported, a term {NOMINAL.issuperset(parts)}"
+            # They also hold "w głosie" and "na wierzch", which are plain or part of more.
+            yield f"known only imported, content {content}"
+            if any(verb not in places for verb in self._verbs):
+                yield f"known only imported, content {content}, verb left out"
 
     def _unlisted(self, places: Places) -> Iterator[str]:
         window = self._window

@@ -14,7 +14,7 @@ from classifier.idioms.learned.known import Known
 from classifier.idioms.learned.lexicon import Lexicon, Source, starter_lexicon
 from classifier.idioms.learned.matching import Match, find_matches
 from classifier.idioms.learned.recurrence import MOST_NEIGHBOURS, Recurrence, Recurring
-from classifier.idioms.learned.window import Places, Window, windows
+from classifier.idioms.learned.window import Kind, Places, Window, windows
 from classifier.idioms.learned.words import get_analyser
 from classifier.idioms.markers import MarkerSet, default_marker_names
 from classifier.idioms.paper import Marked, marked
@@ -52,8 +52,14 @@ class Reading:
         for places in dict.fromkeys((*known.proposals(), *propose(self.window))):
             # Counts add nothing to what a list says of a phrase, and low ones mislead.
             usage = () if known.best_whole(places) else self._usage(places)
-            features[places] = (*self._form(places), *usage, *known.candidate(places))
+            signs = (*usage, *known.candidate(places))
+            features[places] = (*self._form(places), *signs, *self._by_marker(signs))
         return Options(features, known)
+
+    def _by_marker(self, signs: Features) -> Features:
+        """Lets a sign count differently by each marker. By "tzw.", terms recur as idioms do."""
+        kind = self.window.kind
+        return () if kind is Kind.PROVERBIAL else tuple(intern(f"{kind}: {s}") for s in signs)
 
     def _form(self, places: Places) -> Features:
         if places not in self._forms:
@@ -65,6 +71,7 @@ class Reading:
         if places not in self._usages:
             found = [*self.association.candidate(places)] if self.association else []
             found += self.recurring.candidate(places) if self.recurring else []
+            found += grammar.unlisted(self.window, places)
             self._usages[places] = tuple(map(intern, found))
         return self._usages[places]
 

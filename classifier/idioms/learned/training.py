@@ -4,6 +4,7 @@ python -m classifier.idioms.learned.training POLISH_CORPUS...
 """
 
 import argparse
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,11 +15,12 @@ from classifier.corpus.building import cached_index
 from classifier.idioms.learned.candidates import propose
 from classifier.idioms.learned.gold import Labelled, label
 from classifier.idioms.learned.lexicon import Source
-from classifier.idioms.learned.matching import Match
+from classifier.idioms.learned.matching import NEAR, Match
 from classifier.idioms.learned.method import WEIGHTS
 from classifier.idioms.learned.options import Reader
 from classifier.idioms.learned.ranking import Lesson, learn
-from classifier.idioms.learned.words import ANALYSERS, NOMINAL, data_lines
+from classifier.idioms.learned.window import Kind
+from classifier.idioms.learned.words import ANALYSERS, NOMINAL, Part, data_lines
 from classifier.idioms.markers import MarkerSet, markers_of
 from classifier.items import Answer, Example, Item
 from classifier.languages.language import Placement
@@ -29,6 +31,9 @@ FIRMNESS = 1.0
 CORPUS_FIRMNESS = 2.0
 NONE_IMPORTANCE = 2.0
 """Brings the share of idioms among the sentences near the 37% that the paper found."""
+IDIOM_SHARES = {Kind.SO_CALLED: 0.04, Kind.LITERALLY: 0.08, Kind.AS_THEY_SAY: 0.4}
+"""How often these markers point to an idiom. The first two follow the paper's Table 1. For the
+last it has a quarter, on the web; in novels and speeches it is nearer half."""
 
 
 def bracketed(line: str, language: str) -> Example:
@@ -62,7 +67,23 @@ def own_lines(item: Labelled) -> frozenset[str]:
     )
 
 
-def lessons(item: Labelled) -> Iterator[Lesson]:
+def balanced(items: Sequence[Labelled]) -> list[Lesson]:
+    """Lessons in which each marker has its true share of idioms, whatever the sentences have."""
+    counts = Counter((i.reading.language, i.reading.window.kind, bool(i.phrase)) for i in items)
+
+    def importance(item: Labelled) -> float:
+        language, kind = item.reading.language, item.reading.window.kind
+        if not item.phrase:
+            return NONE_IMPORTANCE
+        if kind not in IDIOM_SHARES:
+            return 1.0
+        odds = IDIOM_SHARES[kind] / (1 - IDIOM_SHARES[kind])
+        return odds * NONE_IMPORTANCE * counts[language, kind, False] / counts[language, kind, True]
+
+    return [lesson for item in items for lesson in lessons(item, importance(item))]
+
+
+def lessons(item: Labelled, importance: float) -> Iterator[Lesson]:
     """One sentence in each situation that the method will meet, weighted by how often it will.
 
     The sentences and the lists have one author, so the lists cover far more of these sentences
@@ -80,9 +101,10 @@ def lessons(item: Labelled) -> Iterator[Lesson]:
         (0.06, in_project.options(hidden=unlisted)),
         (0.05, in_project.options(item.others, unlisted)),
         (0.05, alone.options(_imported(item), unlisted)),
+        (0.03, alone.options(_imported_by_chance(item), unlisted)),
     )
     for share, options in situations:
-        yield item.lesson(options, share * (1 if item.phrase else NONE_IMPORTANCE))
+        yield item.lesson(options, share * importance)
 
 
 def _imported(item: Labelled) -> list[Match]:
@@ -97,6 +119,16 @@ def _imported(item: Labelled) -> list[Match]:
     return [Match("", Source.IMPORTED, places, (), (), "") for places in entries]
 
 
+def _imported_by_chance(item: Labelled) -> list[Match]:
+    """Such a dictionary also holds many a preposition with its noun, idiom or not."""
+    window = item.reading.window
+    return [
+        Match("", Source.IMPORTED, (place, place + 1), (), (), "")
+        for place in range(window.at - NEAR, window.at + NEAR)
+        if (window[place].part, window[place + 1].part) == (Part.PREPOSITION, Part.NOUN)
+    ]
+
+
 def labelled_sentences(language: str, corpora: tuple[Path, ...] = ()) -> list[Labelled]:
     examples = training_examples(language)
     items = [example.item for example in examples]
@@ -107,9 +139,8 @@ def train(
     plain: Sequence[Labelled], with_corpus: Sequence[Labelled]
 ) -> dict[str, dict[str, float]]:
     """Weights for use with no corpus, and what to add to them when there is one."""
-    weights = learn([lesson for item in plain for lesson in lessons(item)], {}, FIRMNESS)
-    second = [lesson for item in with_corpus for lesson in lessons(item)]
-    return {"plain": weights, "corpus": learn(second, weights, CORPUS_FIRMNESS)}
+    weights = learn(balanced(plain), {}, FIRMNESS)
+    return {"plain": weights, "corpus": learn(balanced(with_corpus), weights, CORPUS_FIRMNESS)}
 
 
 def main() -> None:

@@ -44,6 +44,8 @@ class Window:
     kind: Kind
     quotes: frozenset[int]
     """Places that a quotation mark precedes."""
+    runs_on: bool
+    """Whether a word follows the marker with no pause, as in "jak to mówią Włosi"."""
 
     def __getitem__(self, place: int) -> Word:
         return self.words[place] if 0 <= place < len(self.words) else EDGE
@@ -113,7 +115,8 @@ def _window(item: Marked, words: dict[Token, Word], analyser: Analyser) -> Windo
         marker = next((words[t] for t in reversed(item.snippet.marker) if t.is_word), EDGE)
     analysed = tuple(words[token] for token in kept)
     kind = _kind(item, marker, analyser)
-    return Window(tuple(kept), analysed, at, marker, kind, frozenset(quotes))
+    runs_on = any(token.is_word for token in item.snippet.right[:1])
+    return Window(tuple(kept), analysed, at, marker, kind, frozenset(quotes), runs_on)
 
 
 def _kind(item: Marked, marker: Word, analyser: Analyser) -> Kind:

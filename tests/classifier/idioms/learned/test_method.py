@@ -242,3 +242,23 @@ def test_real_sentences_meet_the_target_without_a_corpus(polish):
     gold = [Answer(row["label"], words_within(row["text"], row.get("words", ()))) for row in rows]
     said = polish.predict([Item(row["text"]) for row in rows])
     assert EXACT_IDIOMS.score(count_outcomes(zip(gold, said, strict=True))).f >= 0.66
+
+
+def test_a_term_that_recurs_by_so_called_is_not_taken_for_an_idiom():
+    frames = ["Wprowadzono tzw. {}.", "Pytam o tzw. {}.", "Czy znacie tzw. {}?", "To tzw. {}."]
+    items = [Item(frame.format("zielony podatek")) for frame in frames]
+    said = LearnedMethod(Setup("pl", neighbours=lambda: items)).predict(items)
+    assert max(prediction.score for prediction in said) < 0.2
+
+
+def test_an_unlisted_phrase_scores_by_how_often_its_marker_points_to_idioms(polish):
+    aside, literally = (
+        verdict(polish, f"Szef siedział, {marker}, na gwoździu.").score
+        for marker in ("jak to mówią", "dosłownie")
+    )
+    assert aside > 3 * literally
+
+
+def test_an_imported_preposition_and_noun_near_the_marker_is_not_enough():
+    method = LearnedMethod(Setup("pl", lexicon=("w głosie",)))
+    assert verdict(method, "Miał w głosie coś, jak to mówią, aktorskiego.").label == "none"

@@ -1,10 +1,20 @@
 import orjson
 import pytest
 
+from classifier.idioms.learned.gold import label
 from classifier.idioms.learned.method import WEIGHTS
+from classifier.idioms.learned.options import Reader
 from classifier.idioms.learned.ranking import Lesson, added, learn, probabilities
-from classifier.idioms.learned.training import bracketed, labelled_sentences, train
+from classifier.idioms.learned.training import (
+    IDIOM_SHARES,
+    balanced,
+    bracketed,
+    labelled_sentences,
+    train,
+)
+from classifier.idioms.learned.window import Kind
 from classifier.idioms.learned.words import ANALYSERS, data_lines
+from classifier.methods import Setup
 from classifier.text import spelled
 
 
@@ -41,3 +51,11 @@ def test_the_shipped_weights_are_those_that_the_sentences_and_features_give():
     # Other releases of the taggers may read a few words differently.
     gaps = [abs(rebuilt.get(name, 0) - shipped.get(name, 0)) for name in rebuilt | shipped]
     assert sum(gaps) / len(gaps) < 0.01, "Run python -m classifier.idioms.learned.training."
+
+
+def test_a_marker_gets_its_share_of_idioms_however_many_sentences_have_one():
+    lines = ["To tzw. [złota rączka].", "To tzw. [szara strefa].", "To tzw. podatek liniowy."]
+    lessons = balanced(label([bracketed(line, "pl") for line in lines], Reader(Setup("pl"))))
+    idioms = sum(lesson.importance for lesson in lessons if lesson.right)
+    total = sum(lesson.importance for lesson in lessons)
+    assert idioms / total == pytest.approx(IDIOM_SHARES[Kind.SO_CALLED])
