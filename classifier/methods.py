@@ -9,7 +9,7 @@ from typing import Any, Protocol, Self
 from classifier.errors import FiguraError, UnavailableError
 from classifier.items import Example, Item, Prediction
 from classifier.tasks import Task
-from classifier.translation import tr
+from classifier.translation import tr, translatable
 
 Parameters = Mapping[str, Any]
 """JSON values: thresholds, or the weights that a method learned from a project."""
@@ -67,6 +67,7 @@ class Registration:
     name: str
     factory: str
     """`module:name` of a callable from a Setup to a Method, imported only when it is needed."""
+    summary: str
     needs_corpus: bool = False
     learns: bool = False
     """A Learner that is retrained in the background as people decide."""
@@ -95,6 +96,9 @@ REGISTRY = (
         "metaphors",
         "learned",
         "classifier.metaphors.learned.method:LearnedMethod",
+        translatable(
+            "A language model with WordNet’s clues. It tells live from dead from literal."
+        ),
         learns=True,
         has_threshold=True,
     ),
@@ -102,6 +106,7 @@ REGISTRY = (
         "metaphors",
         "paper",
         "classifier.metaphors.paper:PaperMethod",
+        translatable("The paper’s rules: is the noun related to what the word usually goes with?"),
         tunable=True,
         has_threshold=True,
     ),
@@ -109,6 +114,7 @@ REGISTRY = (
         "idioms",
         "learned",
         "classifier.idioms.learned.method:LearnedMethod",
+        translatable("Ranks sets of words by grammar, known idioms, the corpus and recurrence."),
         learns=True,
         has_threshold=True,
     ),
@@ -116,6 +122,7 @@ REGISTRY = (
         "idioms",
         "pmi+filter",
         "classifier.idioms.corpus_methods:filtered_pmi",
+        translatable("As pmi, less conjunctions and prepositions at the ends."),
         needs_corpus=True,
         tunable=True,
     ),
@@ -123,21 +130,38 @@ REGISTRY = (
         "idioms",
         "frequency+filter",
         "classifier.idioms.corpus_methods:filtered_frequency",
+        translatable("As frequency, less conjunctions and prepositions at the ends."),
         needs_corpus=True,
         tunable=True,
     ),
     Registration(
-        "idioms", "pmi", "classifier.idioms.corpus_methods:pmi", needs_corpus=True, tunable=True
+        "idioms",
+        "pmi",
+        "classifier.idioms.corpus_methods:pmi",
+        translatable("Takes words while the corpus shows that they belong together."),
+        needs_corpus=True,
+        tunable=True,
     ),
     Registration(
         "idioms",
         "frequency",
         "classifier.idioms.corpus_methods:frequency",
+        translatable("Takes words while the phrase recurs in the corpus."),
         needs_corpus=True,
         tunable=True,
     ),
-    Registration("idioms", "baseline+filter", "classifier.idioms.paper:filtered_baseline"),
-    Registration("idioms", "baseline", "classifier.idioms.paper:baseline"),
+    Registration(
+        "idioms",
+        "baseline+filter",
+        "classifier.idioms.paper:filtered_baseline",
+        translatable("As baseline, less conjunctions and prepositions at the ends."),
+    ),
+    Registration(
+        "idioms",
+        "baseline",
+        "classifier.idioms.paper:baseline",
+        translatable("Takes up to four words after the marker."),
+    ),
 )
 
 
