@@ -10,7 +10,7 @@ run: $(RUNNABLE)
 
 test: $(INSTALLED)
 	$(BIN)/figura fetch
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
