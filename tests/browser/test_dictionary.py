@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.server import eventually
 
-STARTS = ["Rzucił", "Rzuciła nam", "Rzucili", "Rzucają"]
+STARTS = ["Dostrzegł", "Pokazały im", "Dostrzegli", "Widzę"]
 
 
 def test_a_lexicographer_goes_from_candidates_to_an_entry_by_keyboard(admin, open_page):

@@ -75,15 +75,15 @@ def test_one_verdict_decides_each_line_of_a_group_and_one_undo_takes_it_back(idi
 
 
 def test_a_boundary_applies_to_each_line_that_it_fits(idioms):
-    texts = [f"{verb} przysłowiową kość niezgody." for verb in ("Rzucił", "Rzuciły nam", "Widzę")]
+    texts = [f"{verb} przysłowiową kość niezgody." for verb in ("Pokazał", "Pokazały im", "Widzę")]
     fill(idioms, texts)
     fitted = idioms.rui.post(
         path(idioms, "kość niezgody") + "/boundary",
         number=1,
-        words=spans(texts[0], "Rzucił kość niezgody"),
+        words=spans(texts[0], "Pokazał kość niezgody"),
     )["lines"]
     assert [line["number"] for line in fitted] == [1, 2]
-    assert fitted[1]["words"] == spans(texts[1], "Rzuciły kość niezgody")
+    assert fitted[1]["words"] == spans(texts[1], "Pokazały kość niezgody")
 
 
 def test_a_rejection_reaches_the_lines_left_out_until_it_is_undone(idioms):
