@@ -21,7 +21,8 @@ class Known:
         self._window, self._starter, self._hidden = window, starter, hidden
         matches = [match for match in matches if match.line not in hidden]
         idioms = [match for match in matches if match.source is not Source.STOCK]
-        self.whole = [match for match in idioms if not match.missing]
+        whole = [match for match in idioms if not match.missing]
+        self.whole = [m for m in whole if not any(self._cuts_short(m, other) for other in whole)]
         self._partial = [m for m in idioms if m.missing and self._is_marked(m.places)]
         self._rivals = [
             set(m.places) for m in self.whole if self._is_marked(m.places) and not _is_doubtful(m)
@@ -118,6 +119,15 @@ class Known:
     def _count_idioms(self, place: int) -> int:
         lines = self._starter.idioms_with(self._window[place])
         return bisect(_IDIOM_COUNTS, len(lines) - len(self._hidden & lines))
+
+    def _cuts_short(self, match: Match, other: Match) -> bool:
+        """As "rzucić kość" would in "rzucił kość niezgody", leaving a dependent word stranded."""
+        last = match.places[-1]
+        return (
+            other.places[:2] == (last, last + 1)
+            and self._window[last + 1].part in NOMINAL
+            and not other.flaws
+        )
 
     def _is_marked(self, places: Places) -> bool:
         """Whether the marker is about these words, and not merely near them."""

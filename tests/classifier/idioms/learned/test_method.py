@@ -50,6 +50,7 @@ def test_it_is_the_default_method_and_learns(has_corpus):
     "line",
     [
         "Te buciki nie będą przysłowiową „[kością niezgody]” między nami.",
+        "Rzucił przysłowiową [kość niezgody] między braci.",
         "Urzędniczka [odprawiła] nas wczoraj [z przysłowiowym kwitkiem] do domu.",
         "Przysłowiową [oliwy do ognia doleje] zaraz prasa.",
         "Chłopcy [klną jak przysłowiowi szewcy] na każdej przerwie.",
