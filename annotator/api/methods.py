@@ -56,7 +56,9 @@ class Runs(ProjectView):
 class Trainings(ProjectView):
     @Operation("Train or tune a method on the project's gold", MethodChoice, is_job=True)
     def post(self, request: Request, project_id: int) -> Response:
-        return self.started(start_learning(self.project, self.body(MethodChoice)["method"]))
+        return self.started(
+            start_learning(self.project, self.body(MethodChoice)["method"]), loads_model=True
+        )
 
 
 @dataclass(frozen=True)
