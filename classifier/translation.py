@@ -32,8 +32,10 @@ def translatable(message: str) -> str:
 def number(value: float, spec: str = ",") -> str:
     """For people to read, never for a program: 1,234.5 is 1 234,5 in Polish."""
     # Translators: keep the digits, and change the two separators.
-    example = tr("1,234.5")
-    return format(value, spec).translate({ord(","): example[1], ord("."): example[5]})
+    example, english = tr("1,234.5"), format(value, spec)
+    if example == "1,234.5":
+        return english
+    return english.translate({ord(","): example[1], ord("."): example[5]})
 
 
 class _NumberFormatter(Formatter):

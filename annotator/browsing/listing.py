@@ -1,6 +1,7 @@
 """A page of selected items, and one item's whole story."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 from annotator.browsing.filters import Filters
@@ -64,17 +65,18 @@ def page_of(filters: Filters, after: int = 0, size: int = PAGE) -> Page:
     return Page(results, len(ids), results[-1].number if len(ids) > size else None)
 
 
+_terms_of = lru_cache(maxsize=4096)(terms)
+
+
 def matched_words(text: str, phrases: list[Phrase]) -> Words:
     """Where a search's phrases stand in the text."""
-    found = [(term, span) for span in word_spans(text) for term in terms(text[slice(*span)])]
+    found = [(term, span) for span in word_spans(text) for term in _terms_of(text[slice(*span)])]
     spans = []
-    for wanted, is_prefix in phrases:
-        for start in range(len(found) - len(wanted) + 1):
-            *head, last = (term for term, _ in found[start : start + len(wanted)])
-            if tuple(head) == wanted[:-1] and (
-                last.startswith(wanted[-1]) if is_prefix else last == wanted[-1]
-            ):
-                spans.append((found[start][1][0], found[start + len(wanted) - 1][1][1]))
+    for (*head, last), is_prefix in phrases:
+        for start, (term, (_, end)) in enumerate(found[len(head) :]):
+            is_last = term.startswith(last) if is_prefix else term == last
+            if is_last and [each for each, _ in found[start : start + len(head)]] == head:
+                spans.append((found[start][1][0], end))
     return tuple(sorted(spans))
 
 

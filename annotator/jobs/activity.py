@@ -66,8 +66,7 @@ def activity(project: Project, *, ended: int = 0, kinds: Sequence[str] = ()) -> 
     own = project.jobs.filter(run=None).exclude(kind="index-help").order_by("-id")
     jobs = [*map(JobStatus.of, own.filter(state__in=Job.ACTIVE)), *_prediction_runs(project)]
     workers = live_workers()
-    running = project.jobs.filter(state=State.RUNNING)
-    if jobs and not workers and all(map(is_abandoned, running)):
+    if jobs and not workers and all(map(is_abandoned, project.jobs.filter(state=State.RUNNING))):
         # No worker is left to notice that these have lost theirs.
         jobs = [replace(job, state=State.QUEUED) if job.is_active else job for job in jobs]
     if ended:

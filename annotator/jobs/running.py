@@ -14,6 +14,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import override
 
+from annotator.courtesy import in_background
 from annotator.database import write_transaction
 from annotator.jobs.kinds import handler_of
 from annotator.jobs.presence import holding, lock_of_job
@@ -63,7 +64,8 @@ def run(job_id: int, watcher: Progress = silent) -> None:
 def _do(job: Job, watcher: Progress) -> None:
     try:
         reporter = _Reporter(job, watcher)
-        with repeating(reporter.store, REPORT_SECONDS):
+        nobody_waits = job.priority > 0 or job.kind == "dictionary"
+        with repeating(reporter.store, REPORT_SECONDS), in_background(nobody_waits):
             outcome = handler_of(job)(job, reporter)
         if job.run_id:
             with write_transaction():

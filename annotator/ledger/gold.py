@@ -27,6 +27,8 @@ class Verdict(NamedTuple):
 
 def derive_gold(rows: Sequence[Row], people_required: int) -> Verdict:
     """From an item's standing rows. The first rule that fits applies."""
+    if not rows:
+        return Verdict()
     if rulings := [row for row in rows if row.kind == RULING]:
         return _settled(rulings[-1:], ADJUDICATED)
     people = latest_answers(rows)

@@ -2,9 +2,12 @@
 
 import gc
 import os
+from pathlib import Path
 from typing import Any
 
 from django.core.handlers.wsgi import WSGIHandler
+from django.template import engines
+from django.template.loader import get_template
 from django.urls import reverse
 from gunicorn.app.base import BaseApplication
 
@@ -32,8 +35,11 @@ class WebServer(BaseApplication):
 
     def load(self) -> Any:
         application = WSGIHandler()
-        # Import the views once, before forking, and spare the collector from ever walking them.
+        # Load views and templates once, before forking, and spare the collector from walking them.
         reverse("home")
+        for folder in engines["django"].dirs:
+            for path in Path(folder).rglob("*.*"):
+                get_template(path.relative_to(folder).as_posix())
         gc.freeze()
         # More often than in bulk work, so that no request meets a long pause.
         gc.set_threshold(5000)

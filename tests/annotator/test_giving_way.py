@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotator import courtesy
 from annotator.jobs.queueing import dispatch
 from annotator.jobs.running import run
 from annotator.models import Job, Prediction, Worker
@@ -57,3 +58,16 @@ def test_a_batch_gives_way_to_an_export_and_resumes_after_it(idioms, sent, monke
     assert sent[3:] == [batch]
     run(batch)
     assert Prediction.objects.count() == ITEMS
+
+
+def test_background_work_waits_for_a_lull_in_requests_but_not_for_ever(metaphors, monkeypatch):
+    waits = []
+    monkeypatch.setattr(courtesy, "LULL_SECONDS", 60)
+    monkeypatch.setattr(courtesy, "LONGEST_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(courtesy.time, "sleep", waits.append)
+    metaphors.ann.get("report")
+    courtesy.wait_for_lull()
+    assert not waits
+    with courtesy.in_background(True):
+        courtesy.wait_for_lull()
+    assert waits
