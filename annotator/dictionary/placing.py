@@ -1,6 +1,6 @@
 """Putting each item that has changed under the entry that its lemmas lead to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from django.utils import timezone
@@ -14,6 +14,7 @@ from annotator.dictionary.standing import (
     standing_of,
     words_of,
 )
+from annotator.jobs.queueing import is_anyone_reviewing
 from annotator.ledger.case import Case
 from annotator.ledger.changing import BATCH, is_teachable, writing
 from annotator.ledger.storage import load_cases
@@ -22,6 +23,9 @@ from classifier.dictionary.grouping import citation_form, group_key, lemmatise
 from classifier.files.records import MODEL_LABELLED
 from classifier.progress import Progress
 from classifier.translation import tr
+
+# A decision waits for one of these at most.
+PLACED_DURING_REVIEW = 20
 
 _lemmatise = lru_cache(2 * BATCH)(lemmatise)
 
@@ -35,14 +39,20 @@ def place_items(project: Project, progress: Progress) -> None:
         grouping.save()
     audit = Item.objects.filter(id__range=project.id_range, audit=True)
     audited, size = set(audit.values_list("text", flat=True)), project.size
-    for done in range(grouping.size, size, BATCH):
+    for done, last in _steps(grouping.size, size):
         progress(tr("Grouping"), done, size)
-        last = min(done + BATCH, size)
         _place(project, range(project.item_id(done + 1), project.item_id(last + 1)), audited, last)
     ids = list(ungrouped(project).order_by("id").values_list("id", flat=True))
-    for done in range(0, len(ids), BATCH):
+    for done, last in _steps(0, len(ids)):
         progress(tr("Regrouping"), done, len(ids))
-        _place(project, ids[done : done + BATCH], audited)
+        _place(project, ids[done:last], audited)
+
+
+def _steps(done: int, total: int) -> Iterator[tuple[int, int]]:
+    while done < total:
+        last = min(total, done + (PLACED_DURING_REVIEW if is_anyone_reviewing() else BATCH))
+        yield done, last
+        done = last
 
 
 def _place(project: Project, ids: Sequence[int], audited: set[str], reached: int = 0) -> None:
