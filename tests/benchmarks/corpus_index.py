@@ -4,6 +4,7 @@ python -m tests.benchmarks.corpus_index [--copies 1 10] [--corpus FOLDER]
 """
 
 import argparse
+import gc
 import gzip
 import random
 import shutil
@@ -66,6 +67,8 @@ def cpu_seconds():
 
 def measure_indexing(source, folder):
     """The report, seconds, CPU seconds, and the peak of all processes' summed resident memory."""
+    # An earlier run's index stays mapped, and so would count, until it is collected.
+    gc.collect()
     me, peak = psutil.Process(), 0
 
     def sample(step, done, total):
