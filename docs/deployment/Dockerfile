@@ -1,7 +1,8 @@
 # Build it from the checkout's top folder: docker build -f docs/deployment/Dockerfile .
 FROM python:3.11-slim
 
-COPY pyproject.toml constraints.txt README.md /source/
+COPY pyproject.toml constraints.txt README.md LICENSE /source/
+COPY docs/credits.md /source/docs/
 COPY annotator /source/annotator
 COPY classifier /source/classifier
 COPY static /source/static
