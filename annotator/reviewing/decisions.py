@@ -14,6 +14,7 @@ from annotator.ledger.settling import suggesting_method
 from annotator.models import Claim, Member, Project
 from annotator.reviewing.queue import hold, let_go
 from classifier.errors import FiguraError
+from classifier.idioms.markers import without_marker
 from classifier.items import Answer
 from classifier.tasks import IDIOMS, UNUSABLE, same_answer
 from classifier.text import Words, words_within
@@ -146,10 +147,7 @@ def checked_answer(project: Project, case: Case, label: str, spans: Words) -> An
         return Answer(label)
     words = words_within(case.text, spans)
     if project.task is IDIOMS and case.marker and case.focus:
-        # Quotation marks hold the idiom. Any other marker is not part of it.
-        is_quotation = not case.text[case.focus[0]].isalnum()
-        marker = () if is_quotation else words_within(case.text, [case.focus])
-        words = tuple(word for word in words if word not in marker)
+        words = without_marker(case.text, words, case.focus)
     if label == "idiom" and len(words) < 2:
         raise FiguraError(tr("An idiom has two or more words, not counting the marker."))
     return Answer(label, words)

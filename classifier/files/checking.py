@@ -20,7 +20,7 @@ from classifier.files.records import (
 )
 from classifier.files.spans import find_focus, find_words
 from classifier.files.values import shown, simplified
-from classifier.idioms.markers import OTHER, MarkerSet
+from classifier.idioms.markers import OTHER, MarkerSet, without_marker
 from classifier.items import Prediction
 from classifier.tasks import IDIOMS, Task
 from classifier.text import Span, Words, clean, spelled
@@ -165,10 +165,7 @@ class RowChecker:
     def _without_marker(self, words: Words, record: Record) -> Words:
         if not words or self._task is not IDIOMS or record.focus is None:
             return words
-        start, end = record.focus
-        if not record.text[start].isalnum():  # Quotation marks, which hold their idiom.
-            return words
-        return tuple([word for word in words if word[1] <= start or word[0] >= end])
+        return without_marker(record.text, words, record.focus)
 
     def _answer_words(self, label: str, words: Words, record: Record) -> Words:
         words = self._without_marker(words, record)

@@ -10,7 +10,15 @@ from classifier.languages.language import Marker, Placement, get_language
 from classifier.text import Span, Words, clean
 from classifier.translation import tr
 
-__all__ = ["Hit", "Marker", "MarkerSet", "custom_marker", "default_marker_names", "markers_of"]
+__all__ = [
+    "Hit",
+    "Marker",
+    "MarkerSet",
+    "custom_marker",
+    "default_marker_names",
+    "markers_of",
+    "without_marker",
+]
 
 LONGEST_SPEC = 60
 OTHER = "other"
@@ -104,6 +112,14 @@ class MarkerSet:
     def name_at(self, text: str, span: Span) -> str:
         marker = self.marker_at(text, span)
         return marker.name if marker else OTHER
+
+
+def without_marker(text: str, words: Words, marker: Span) -> Words:
+    """Quotation marks hold their idiom. Any other marker is no part of it."""
+    start, end = marker
+    if not text[start].isalnum():
+        return words
+    return tuple([word for word in words if word[1] <= start or word[0] >= end])
 
 
 def _hits(text: str, markers: Sequence[Marker]) -> list[Hit]:
