@@ -16,9 +16,9 @@ from annotator.dictionary.standing import (
 )
 from annotator.jobs.queueing import is_anyone_reviewing
 from annotator.ledger.case import Case
-from annotator.ledger.changing import BATCH, is_teachable, writing
+from annotator.ledger.changing import BATCH, audited_texts, is_teachable, writing
 from annotator.ledger.storage import load_cases
-from annotator.models import Entry, Form, Grouping, Item, Occurrence, Project, Ungrouped
+from annotator.models import Entry, Form, Grouping, Occurrence, Project, Ungrouped
 from classifier.dictionary.grouping import citation_form, group_key, lemmatise
 from classifier.files.records import MODEL_LABELLED
 from classifier.progress import Progress
@@ -37,8 +37,7 @@ def place_items(project: Project, progress: Progress) -> None:
         if grouping.method != project.method:
             grouping.method, grouping.size = project.method, 0
         grouping.save()
-    audit = Item.objects.filter(id__range=project.id_range, audit=True)
-    audited, size = set(audit.values_list("text", flat=True)), project.size
+    audited, size = audited_texts(project), project.size
     for done, last in _steps(grouping.size, size):
         progress(tr("Grouping"), done, size)
         _place(project, range(project.item_id(done + 1), project.item_id(last + 1)), audited, last)
@@ -109,7 +108,6 @@ def _occurrence(
         marker=case.marker,
         is_model_labelled=case.verdict.origin == MODEL_LABELLED,
         is_audit=case.audit,
-        # The same sentence with another marker would teach the audit sample by the back door.
         is_teachable=is_teachable(case) and case.text not in audited,
         is_unanswered=is_unanswered(case),
         lemmas=lemmatised.stored,

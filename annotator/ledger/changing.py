@@ -15,7 +15,7 @@ from annotator.ledger.counting import count, store_counts
 from annotator.ledger.gold import Verdict
 from annotator.ledger.search import index_cases
 from annotator.ledger.settling import settle
-from annotator.models import Project
+from annotator.models import Item, Project
 from classifier.files.records import MODEL_LABELLED
 from classifier.tasks import IDIOMS
 
@@ -125,6 +125,12 @@ def mark_ungrouped(project: Project, ids: Sequence[int]) -> None:
 def is_teachable(case: Case) -> bool:
     """Methods learn from people's gold alone, and never from the audit sample."""
     return bool(case.verdict.gold) and not case.audit and case.verdict.origin != MODEL_LABELLED
+
+
+def audited_texts(project: Project) -> set[str]:
+    """The same sentence with another focus would teach the audit sample by the back door."""
+    sample = Item.objects.filter(id__range=project.id_range, audit=True)
+    return set(sample.values_list("text", flat=True))
 
 
 def note_untaught(project: Project, items: int) -> None:

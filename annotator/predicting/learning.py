@@ -11,7 +11,7 @@ from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job
 from annotator.jobs.running import ensure_ours, remember
 from annotator.ledger.case import Case
-from annotator.ledger.changing import is_teachable, writing
+from annotator.ledger.changing import audited_texts, is_teachable, writing
 from annotator.ledger.counting import STATES, read_counts
 from annotator.ledger.storage import load_cases
 from annotator.models import Item, Job, Project, Run, Training
@@ -172,6 +172,5 @@ def _teaching_cases(project: Project) -> list[Case]:
     gold = items.filter(state=Item.State.GOLD, audit=False).exclude(origin=MODEL_LABELLED)
     ids = list(gold.values_list("id", flat=True))
     ids = sorted(Random(project.seed).sample(ids, min(len(ids), MOST_EXAMPLES)))
-    # The same sentence with another target would teach the audit sample by the back door.
-    audited = set(items.filter(audit=True).values_list("text", flat=True))
+    audited = audited_texts(project)
     return [case for case in load_cases(ids) if is_teachable(case) and case.text not in audited]
