@@ -7,13 +7,21 @@ import fcntl
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, OperationalError, connection, transaction
+from django.db.models import Model
 
 T = TypeVar("T")
+M = TypeVar("M", bound=Model)
+
+# The most that a column of ids holds.
+LARGEST_ID = 2**63 - 1
+
+# SQLite frees the interpreter for a whole statement, so other threads gain only from a long one.
+_ROWS_AT_ONCE = 1000
 
 _is_in_snapshot = ContextVar("is_in_snapshot", default=False)
 
@@ -23,6 +31,15 @@ def select(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
         cursor.execute(sql, parameters)
         rows: list[tuple[Any, ...]] = cursor.fetchall()
         return rows
+
+
+def select_all(model: type[M], where: str = "TRUE", parameters: Sequence[Any] = ()) -> list[M]:
+    sql = f"SELECT * FROM {model._meta.db_table} WHERE {where}"
+    return list(model._default_manager.raw(sql, parameters))
+
+
+def select_one(model: type[M], where: str, parameters: Sequence[Any]) -> M | None:
+    return next(iter(select_all(model, where, parameters)), None)
 
 
 def execute(sql: str, parameters: Sequence[Any] = ()) -> int:
@@ -39,8 +56,20 @@ def execute_many(sql: str, rows: Sequence[Sequence[Any]]) -> None:
 
 
 def insert(table: str, columns: str, rows: Sequence[Sequence[Any]], on_conflict: str = "") -> None:
-    if rows:
-        execute_many(f"INSERT INTO {table} ({columns}) VALUES {slots(rows[0])} {on_conflict}", rows)
+    if not rows:
+        return
+    into, one_row = f"INTO {table} ({columns}) VALUES", slots(rows[0])
+    together = len(rows) - len(rows) % _ROWS_AT_ONCE if connection.vendor == "sqlite" else 0
+    if together:
+        many_rows = ", ".join([one_row.replace("%s", "?")] * _ROWS_AT_ONCE)
+        # OR FAIL spares SQLite a journal for undoing the statement without its transaction.
+        sql = f"INSERT OR FAIL {into} {many_rows} {on_conflict}"
+        # Past Django's cursor, which would take longer to rewrite the slots than this to fill them.
+        connection.ensure_connection()
+        with connection.wrap_database_errors:
+            for batch in batches(rows[:together], _ROWS_AT_ONCE):
+                connection.connection.execute(sql, list(chain.from_iterable(batch)))
+    execute_many(f"INSERT {into} {one_row} {on_conflict}", rows[together:])
 
 
 def slots(values: Sequence[Any]) -> str:
@@ -87,6 +116,12 @@ def snapshot() -> Iterator[None]:
     finally:
         _is_in_snapshot.set(False)
         execute("ROLLBACK")
+
+
+def checkpoint() -> None:
+    """Copy SQLite's log into its file now. Left alone, it does so while others wait to write."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        select("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def embedded_damage() -> str:

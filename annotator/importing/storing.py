@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 
 from annotator import database
 from annotator.errors import BadRowsError
 from annotator.importing.audit import draw_audit_sample
 from annotator.importing.merging import Merger
+from annotator.importing.overlapping import SideWriter
 from annotator.importing.repeats import merge_repeats, stage_repeats
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import is_anyone_reviewing
@@ -30,8 +32,9 @@ LOCK = "items"
 """Jobs that add or withdraw items hold this, since numbers are handed out in sequence."""
 
 # A decision waits for one batch at most. While nobody is reviewing, a long one is quicker.
-WATCHED_BATCH = 50
-UNWATCHED_BATCH = 5000
+WATCHED_BATCH = 25
+UNWATCHED_BATCH = 2000
+CHECKPOINT_ROWS = 500
 PROBLEMS_LISTED = 50
 
 
@@ -47,7 +50,8 @@ def store_records(
     if source is None:
         staging = _Staging(job, name)
         try:
-            problems = staging.write(rows, skip_bad_rows)
+            with staging.side:
+                problems = staging.write(rows, skip_bad_rows)
             source = staging.publish()
         except BaseException as error:
             # After a takeover the unpublished rows may be the successor's.
@@ -70,6 +74,9 @@ class _Staging:
         self.teachable = 0
         self.audit_in_file: list[int] = []
         self.assisted: set[int] = set()
+        self.side = SideWriter()
+        self.last_batch: dict[int, int] = {}
+        """Its ids by identity, since it may not be stored yet."""
 
     def write(self, rows: Iterable[Record | Problem], skip_bad_rows: bool) -> list[Problem]:
         problems: list[Problem] = []
@@ -83,7 +90,7 @@ class _Staging:
             elif skip_bad_rows or not problems:
                 batch.append(row)
                 if len(batch) >= size:
-                    self._write_batch(batch)
+                    self._write_batch(batch, overlaps=size == UNWATCHED_BATCH)
                     batch = []
                     size = WATCHED_BATCH if is_anyone_reviewing() else UNWATCHED_BATCH
         if problems and not skip_bad_rows:
@@ -97,10 +104,10 @@ class _Staging:
             )
         return problems
 
-    def _write_batch(self, records: list[Record]) -> None:
+    def _write_batch(self, records: list[Record], *, overlaps: bool = False) -> None:
         project, source = self.project, self.source
         identities = [identity_of(record.text, record.focus) for record in records]
-        known = find_items(project, identities)
+        known = self.last_batch | find_items(project, identities)
         cases, repeats = [], []
         for identity, record in zip(identities, records, strict=True):
             if identity in known:
@@ -110,13 +117,23 @@ class _Staging:
                 source.added += 1
                 cases.append(self._new_case(known[identity], identity, record))
         source.repeated += len(repeats)
+        self.last_batch = {case.identity: case.id for case in cases}
+        if overlaps:
+            self.side.start(partial(self._store, cases, repeats))
+        else:
+            self.side.wait()
+            self._store(cases, repeats)
+            if (source.added + source.repeated) % CHECKPOINT_ROWS < len(records):
+                database.checkpoint()
+
+    def _store(self, cases: list[Case], repeats: list[tuple[int, Record]]) -> None:
         with database.write_transaction():
             ensure_ours(self.job)
-            storage.insert_items(project, cases)
+            storage.insert_items(self.project, cases)
             storage.insert_log([(case, row) for case in cases for row in case.log])
             storage.store_fresh_predictions(cases)
-            index_cases(cases)
-            stage_repeats(source, repeats)
+            index_cases(cases, are_new=True)
+            stage_repeats(self.source, repeats)
 
     def _new_case(self, item_id: int, identity: int, record: Record) -> Case:
         case = Case(

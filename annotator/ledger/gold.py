@@ -25,10 +25,13 @@ class Verdict(NamedTuple):
         return Answer(self.label, self.words) if self.state == GOLD else None
 
 
+_UNDECIDED = Verdict()
+
+
 def derive_gold(rows: Sequence[Row], people_required: int) -> Verdict:
     """From an item's standing rows. The first rule that fits applies."""
     if not rows:
-        return Verdict()
+        return _UNDECIDED
     if rulings := [row for row in rows if row.kind == RULING]:
         return _settled(rulings[-1:], ADJUDICATED)
     people = latest_answers(rows)
@@ -42,7 +45,7 @@ def derive_gold(rows: Sequence[Row], people_required: int) -> Verdict:
         by_people = [row for row in from_files if row.origin == IMPORTED]
         trusted = by_people or from_files
         return _settled(trusted, trusted[0].origin)
-    return Verdict()
+    return _UNDECIDED
 
 
 def _settled(agreeing: Sequence[Row], origin: str) -> Verdict:

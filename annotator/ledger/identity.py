@@ -11,7 +11,8 @@ from classifier.text import Span, move_span
 
 def identity_of(text: str, focus: Span | None) -> int:
     """A 64-bit hash of clean text, however it is spaced, and of the focus's place in it."""
-    spaced = " ".join(text.split())
+    # Of all white space, only the plain space is printable.
+    spaced = text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
     place = "{} {}".format(*move_span(focus, text, spaced)) if focus else ""
     return int.from_bytes(
         blake2b(f"{place}\n{spaced}".encode(), digest_size=8).digest(), signed=True

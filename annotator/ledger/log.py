@@ -36,6 +36,12 @@ class Row(NamedTuple):
         return Answer(self.label, self.words)
 
 
+STANDING_SQL = f"""said.kind <> '{UNDO}' AND NOT EXISTS (
+  SELECT 1 FROM annotator_decision undo
+  WHERE undo.item_id = said.item_id AND undo.undoes = said.token)"""
+"""`standing`, of a row of the log's table that is called `said`."""
+
+
 def standing(log: Sequence[Row]) -> list[Row]:
     """The rows that nobody has undone, oldest first."""
     undone = {row.undoes for row in log if row.kind == UNDO}

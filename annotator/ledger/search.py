@@ -7,18 +7,20 @@ go in as one term for each value, which makes filtering by them as quick as a se
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import partial
 from hashlib import blake2b
 from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import QuerySet
 
 from annotator import database
 from annotator.ledger.case import Case
 from annotator.ledger.columns import column_values
-from annotator.models import Item
+from annotator.ledger.conditions import Condition
 
 _TERM = re.compile(r"[^\W_]+")
+# The same rule as a table, which is three times as quick.
+_ONLY_TERMS = bytes(code if _TERM.match(chr(code)) else ord(" ") for code in range(256))
 _ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 _PHRASE_OR_WORD = re.compile(r'["„“”»«]([^"„“”»«]+)["„“”»«]|(\S+)')
 # A shorter prefix would match most of the index.
@@ -34,10 +36,10 @@ class Phrase(NamedTuple):
 def terms(text: str) -> list[str]:
     """The words without case or diacritics."""
     folded = text.casefold()
-    if not folded.isascii():
-        # Unicode has no decomposition for ł.
-        folded = _ACCENT.sub("", unicodedata.normalize("NFD", folded)).replace("ł", "l")
-    return _TERM.findall(folded)
+    if folded.isascii():
+        return folded.encode().translate(_ONLY_TERMS).decode().split()
+    # Unicode has no decomposition for ł.
+    return _TERM.findall(_ACCENT.sub("", unicodedata.normalize("NFD", folded)).replace("ł", "l"))
 
 
 def parse_query(query: str) -> list[Phrase]:
@@ -55,16 +57,16 @@ def column_term(column: str, value: str) -> str:
     return "qxq" + blake2b(pair.encode(), digest_size=7).hexdigest()
 
 
-def index_cases(cases: Sequence[Case]) -> None:
+def index_cases(cases: Sequence[Case], *, are_new: bool = False) -> None:
     rows = [(case.id, _document(case)) for case in cases]
+    if not are_new:
+        ids = [(case.id,) for case in cases]
+        database.execute_many("DELETE FROM annotator_search WHERE rowid = %s", ids)
     if connection.vendor == "sqlite":
-        sql = "INSERT OR REPLACE INTO annotator_search (rowid, document) VALUES (%s, %s)"
+        database.insert("annotator_search", "rowid, document", rows)
     else:
-        sql = (
-            "INSERT INTO annotator_search (rowid, document) VALUES (%s, to_tsvector('simple', %s)) "
-            "ON CONFLICT (rowid) DO UPDATE SET document = excluded.document"
-        )
-    database.execute_many(sql, rows)
+        sql = "INSERT INTO annotator_search VALUES (%s, to_tsvector('simple', %s))"
+        database.execute_many(sql, rows)
 
 
 def _document(case: Case) -> str:
@@ -74,14 +76,16 @@ def _document(case: Case) -> str:
     return " ".join(words)
 
 
-def matching(items: QuerySet[Item], phrases: list[Phrase], span: tuple[int, int]) -> QuerySet[Item]:
-    """Those with ids in the span that hold every phrase. Terms are plain, and need no escaping."""
-    if connection.vendor == "sqlite":
-        query = " AND ".join(f'"{" ".join(p.terms)}"{"*" * p.is_prefix}' for p in phrases)
-        # With `+ 0` the search must lead the join, rather than be run again for each item.
-        condition = "annotator_item.id = annotator_search.rowid + 0 AND document MATCH %s"
-    else:
+def matching(phrases: list[Phrase]) -> Condition:
+    """That an item holds every phrase. Terms are plain, and need no escaping."""
+    of_document = partial(Condition, "annotator_search", "rowid")
+    if connection.vendor != "sqlite":
         query = " & ".join(f"({' <-> '.join(p.terms)}{':*' * p.is_prefix})" for p in phrases)
-        condition = "annotator_item.id = rowid AND document @@ to_tsquery('simple', %s)"
-    where = [condition, "annotator_search.rowid BETWEEN %s AND %s"]
-    return items.extra(tables=["annotator_search"], where=where, params=[query, *span])
+        return of_document("document @@ to_tsquery('simple', %s)", [query])
+    query = " AND ".join(f'"{" ".join(p.terms)}"{"*" * p.is_prefix}' for p in phrases)
+    # To test one item, FTS5 would gather every match of a prefix again.
+    by_reading = of_document(
+        " AND ".join(["instr(' ' || document || ' ', %s)"] * len(phrases)),
+        [f" {' '.join(p.terms)}{' ' * (not p.is_prefix)}" for p in phrases],
+    )
+    return of_document("document MATCH %s", [query], for_one_item=by_reading)

@@ -19,6 +19,9 @@ def settle(project: Project, case: Case) -> None:
     required, place = people_required(project, case), _place(project, case)
     rows = case.standing
     case.verdict = derive_gold(rows, required)
+    if not rows:
+        case.status = Status(False, False, required, place)
+        return
     kinds = {row.kind for row in rows}
     is_closed = RULING in kinds or (FILE_LABEL in kinds and not project.recheck_imported)
     case.status = Status(

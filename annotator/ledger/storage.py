@@ -108,9 +108,18 @@ def _case(row: tuple[Any, ...]) -> Case:
         orjson.loads(file_id) if file_id else None,
         orjson.loads(metadata) if metadata else {},
         audit,
-        Verdict(row[10], row[11], _words(row[12]), row[13]),
+        _verdict(row[10:14]),
         Status._make(row[14:]),
+        [],
+        {},
+        {},
     )
+
+
+@lru_cache(maxsize=1000)
+def _verdict(stored: tuple[str, str, str, str]) -> Verdict:
+    state, label, words, origin = stored
+    return Verdict(state, label, _words(words), origin)
 
 
 @lru_cache(maxsize=10_000)

@@ -92,9 +92,12 @@ class MarkerSet:
 
     def principal(self, text: str, words: Words = ()) -> Hit | None:
         """The marker that a row is about, where its file does not say."""
-        hits = _hits(text, self.markers) or _hits(text, self._built_in)
         if not words:
-            return hits[0] if hits else None
+            for marker in self.markers + self._built_in:
+                if match := marker.pattern.search(text):
+                    return Hit(match.span(), marker.name)
+            return None
+        hits = _hits(text, self.markers) or _hits(text, self._built_in)
         return min(hits, key=lambda hit: min(_gap(hit.span, w) for w in words), default=None)
 
     def marker_at(self, text: str, span: Span) -> Marker | None:

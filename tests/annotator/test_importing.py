@@ -1,7 +1,12 @@
+import errno
+import threading
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from hypothesis import given, settings, strategies
 
 from annotator.importing import storing
+from annotator.ledger.identity import identity_of
 from annotator.models import Decision, Import, Item, Member
 from classifier.files.records import Record
 from tests.annotator.cast import Team, sentences, spans, work
@@ -41,6 +46,36 @@ def test_nobody_sees_an_import_until_all_of_it_is_written(metaphors):
     storing.store_records(job, "slow", rows())
     assert seen == [True, [1], []]
     assert (metaphors.ada.get("report")["items"], metaphors.bob.next()) == (451, [2])
+
+
+def test_repeats_are_found_in_a_batch_that_is_still_being_stored(metaphors):
+    rows = sentences(storing.BATCH + 3 * storing.UNWATCHED_BATCH, label="live")
+    with_repeats = [row for n in range(0, len(rows), 500) for row in rows[max(0, n - 9) : n + 500]]
+    result = metaphors.ada.upload(with_repeats)["result"]
+    assert (result["added"], result["repeated"]) == (len(rows), len(with_repeats) - len(rows))
+    assert [(row["text"], row["label"]) for row in metaphors.ada.export()] == [
+        (row["text"], "live") for row in rows
+    ]
+    assert metaphors.ada.found(q='"sentence 4321"') == [4321]
+
+
+def test_a_failure_on_the_storing_thread_fails_the_import_and_leaves_nothing(
+    metaphors, monkeypatch
+):
+    def fill_the_disk(source, repeats):
+        if threading.current_thread() is not threading.main_thread():
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(storing, "stage_repeats", fill_the_disk)
+    rows = sentences(storing.BATCH + storing.UNWATCHED_BATCH)
+    assert "disk is full" in metaphors.ada.upload(rows, status=400)["error"]["message"]
+    assert not any(model.objects.exists() for model in (Item, Import))
+
+
+@settings(derandomize=True, deadline=None)
+@given(strategies.text("ab \t\n\u00a0\u2009\x1f"))
+def test_an_items_identity_ignores_how_its_text_is_spaced(text):
+    assert identity_of(text, None) == identity_of("\n".join(text.split()), None)
 
 
 def test_a_repeat_adds_its_columns_and_label_to_the_same_item(metaphors):
