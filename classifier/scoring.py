@@ -11,6 +11,14 @@ from classifier.tasks import IDIOMS, UNUSABLE, Task
 from classifier.text import Words
 from classifier.translation import translatable
 
+BOUNDARY_ERRORS = {
+    "left": "left boundary",
+    "right": "right boundary",
+    "both": "both boundaries",
+    "inside": "inside",
+}
+"""What each wrong `Outcome.boundary` is called."""
+
 
 class Outcome(NamedTuple):
     """All that scoring needs to know of one prediction on one gold item."""

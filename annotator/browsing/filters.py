@@ -1,19 +1,19 @@
 """A selection of a project's items, spelled as a query string."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 from django import forms
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
-from django.db.models.expressions import RawSQL
 from django.http import QueryDict
 
-from annotator.ledger.case import RELATION_TYPES
-from annotator.ledger.log import ANSWER, RULING, SKIP
+from annotator.browsing.errors import IDIOM_ERRORS, METAPHOR_ERRORS
+from annotator.browsing.selecting import select_ids
+from annotator.database import slots
+from annotator.ledger.case import BLIND_SQL, RELATION_TYPES
+from annotator.ledger.conditions import Condition, answered_by, of_item, of_prediction, skipped_by
 from annotator.ledger.search import Phrase, column_term, matching, parse_query
-from annotator.models import Decision, Item, Project
+from annotator.models import Project
 from annotator.models.projects import FEW_ITEMS, ITEMS_PER_PROJECT
 from annotator.predicting.runs import method_names
 from classifier.errors import FiguraError
@@ -23,26 +23,6 @@ from classifier.translation import tr
 
 COLUMN_PREFIX = "column."
 ABSTAINED = "abstained"
-
-
-def _predicted(**conditions: Any) -> Q:
-    return Q(**{f"predictions__{name}": value for name, value in conditions.items()})
-
-
-_NOT_IDIOM = ["colloquial", "stereotype", "proverb", "none"]
-IDIOM_ERRORS = {
-    "missed": _predicted(gold="idiom", label__in=["", *_NOT_IDIOM]),
-    "spurious": _predicted(gold__in=_NOT_IDIOM, label="idiom"),
-    **{f"{side} boundary": _predicted(boundary=side) for side in ("left", "right")},
-    "both boundaries": _predicted(boundary="both"),
-    "inside": _predicted(boundary="inside"),
-}
-METAPHOR_ERRORS = {
-    "missed": _predicted(gold__in=["live", "metaphor"], label__in=["", "normal", "literal"])
-    | _predicted(gold="dead", label__in=["", "literal"]),
-    "spurious": _predicted(gold="literal", label__in=["live", "dead", "metaphor"]),
-    "wrong age": _predicted(gold="live", label="dead") | _predicted(gold="dead", label="live"),
-}
 
 
 def _same(names: Iterable[str]) -> dict[str, str]:
@@ -146,65 +126,47 @@ class Filters(forms.Form):
         if "q" in chosen and not self.phrases:
             return []
         span = project.item_id(min(after, ITEMS_PER_PROJECT - 2) + 1), project.id_range[1]
-        items = self._by_state(Item.objects.filter(id__range=span))
-        if name := chosen.get("skipped_by"):
-            # A correction of the text ends them.
-            current = self._standing(name).filter(version=F("item__version"))
-            skips = current.filter(kind=SKIP).values("item")
-            items = items.filter(~self._has_answered(name), id__in=skips, wanted__gt=0)
+        conditions = [*self._by_state(), *self._by_people(), *self._by_prediction()]
         phrases = self.phrases + [
             Phrase((column_term(name.removeprefix(COLUMN_PREFIX), value),))
             for name, value in chosen.items()
             if name.startswith(COLUMN_PREFIX)
         ]
-        # Ordering by the table whose index holds the condition lets the database stop at the limit.
-        order = "annotator_item.id"
-        if (name := chosen.get("person")) and (phrases or self.is_by_prediction):
-            items = items.filter(id__in=self._answers(name).values("item"))
-        elif name:
-            own = Q(decisions__member__project=project, decisions__member__name=name)
-            items = items.filter(own, self._has_answered(name)).distinct()
-            order = "annotator_decision.item_id"
-        if self.is_by_prediction:
-            items, order = self._by_prediction(items), "annotator_prediction.item_id"
-        if phrases:
-            items, order = matching(items, phrases, span), "annotator_search.rowid"
-        return list(items.order_by(RawSQL(order, []).asc()).values_list("id", flat=True)[:limit])
+        return select_ids(conditions + ([matching(phrases)] if phrases else []), span, limit)
 
-    def _by_state(self, items: QuerySet[Item]) -> QuerySet[Item]:
-        chosen = self.chosen
-        for name in chosen.keys() & {"label", "origin", "marker"}:
-            # Repeating a partial index's condition, here and below, is what lets SQLite use it.
-            items = items.filter(**{name: chosen[name], f"{name}__gt": ""})
-        items = items.filter(
-            **{name: chosen[name] == "yes" for name in ("flagged", "audit") if name in chosen}
-        )
-        if "numbers" in chosen:
-            items = items.filter(
-                id__in=[self.project.item_id(int(n)) for n in re.findall(r"\d+", chosen["numbers"])]
-            )
-        if state := chosen.get("state"):
-            return items.filter(skipped=True) if state == "skipped" else items.filter(state=state)
-        return items.exclude(state=Item.State.WITHDRAWN)
+    def _by_state(self) -> Iterator[Condition]:
+        for name, value in self.chosen.items():
+            match name, value:
+                case "label" | "origin" | "marker", _:
+                    # Repeating a partial index's condition, here and below, lets SQLite use it.
+                    yield of_item(f"{name} = %s AND {name} > ''", value)
+                case "flagged" | "audit", "yes":
+                    yield of_item(name)
+                case "flagged" | "audit", "no":
+                    yield of_item(f"NOT {name}", has_index=False)
+                case "state", "skipped":
+                    yield of_item("skipped")
+                case "state", _:
+                    yield of_item("state = %s", value)
+                case "numbers", _:
+                    ids = [self.project.item_id(int(number)) for number in value.split(",")]
+                    yield of_item(f"id IN {slots(ids)}", *ids)
 
-    def _has_answered(self, name: str) -> Exists:
-        return Exists(self._answers(name).filter(item=OuterRef("id")))
+    def _by_people(self) -> Iterator[Condition]:
+        if name := self.chosen.get("person"):
+            yield answered_by(self.project, name)
+        if name := self.chosen.get("skipped_by"):
+            yield skipped_by(self.project, name)
 
-    def _answers(self, name: str) -> QuerySet[Decision]:
-        return self._standing(name).filter(kind__in=[ANSWER, RULING])
-
-    def _standing(self, name: str) -> QuerySet[Decision]:
-        undone = Decision.objects.filter(item=OuterRef("item"), undoes=OuterRef("token"))
-        own = Decision.objects.filter(member__project=self.project, member__name=name)
-        return own.exclude(Exists(undone))
-
-    def _by_prediction(self, items: QuerySet[Item]) -> QuerySet[Item]:
-        chosen, condition = self.chosen, _predicted(method=self.shown_method)
+    def _by_prediction(self) -> Iterator[Condition]:
+        if not self.is_by_prediction:
+            return
+        chosen, method = self.chosen, self.shown_method
         if label := chosen.get("predicted"):
-            condition &= _predicted(label="" if label == ABSTAINED else label)
-        if "error" in chosen:
-            condition &= self.error_kinds[chosen["error"]] & _predicted(gold__gt="")
-        if "relation" in chosen:
-            condition &= _predicted(relations__contains=chosen["relation"], relations__gt="")
-        # `Case.is_blind` in SQL: matching a filter would give an audit item's prediction away.
-        return items.filter(condition, Q(audit=False) | Q(label__gt="", wanted=0))
+            yield of_prediction(method, "label = %s", "" if label == ABSTAINED else label)
+        if error := chosen.get("error"):
+            yield of_prediction(method, f"gold > '' AND ({self.error_kinds[error]})")
+        if relation := chosen.get("relation"):
+            yield of_prediction(method, "relations > '' AND relations LIKE %s", f"%{relation}%")
+        # Matching a filter would give an audit item's prediction away.
+        yield of_item(f"NOT ({BLIND_SQL})", has_index=False)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from annotator.database import select
 from annotator.ledger import counting
 from annotator.ledger.counting import Cell, read_counts
 from annotator.ledger.gold import GOLD
@@ -12,6 +13,7 @@ from annotator.predicting.runs import method_names
 from classifier.methods import methods_of
 from classifier.scoring import (
     ALWAYS_LIVE,
+    BOUNDARY_ERRORS,
     EXACT_IDIOMS,
     METAPHOR_LITERAL,
     Outcome,
@@ -27,12 +29,6 @@ from classifier.translation import translatable
 ALL, AUDIT = "all", "audit"
 SAMPLES = {ALL: translatable("All items"), AUDIT: translatable("Audit sample")}
 DETECTION, WORDS = "detection", "words"
-_BOUNDARY_ERRORS = {
-    "left": "left boundary",
-    "right": "right boundary",
-    "both": "both boundaries",
-    "inside": "inside",
-}
 
 
 @dataclass(frozen=True)
@@ -146,7 +142,7 @@ def _word_score(words: Mapping[Cell, int]) -> Score:
 def _idiom_errors(outcomes: Outcomes, detection: Score) -> dict[str, int]:
     boundaries = {
         name: outcomes.get(Outcome("idiom", "idiom", side), 0)
-        for side, name in _BOUNDARY_ERRORS.items()
+        for side, name in BOUNDARY_ERRORS.items()
     }
     return {"missed": detection.fn, "spurious": detection.fp, **boundaries}
 
@@ -164,7 +160,10 @@ def curves_of(project: Project, headline: View, origin: str = "") -> list[Curve]
     ].items():
         if origin in ("", gold_origin):
             histograms[method][gold, score] += total
-    runs = project.runs.filter(current=True).values_list("method", "threshold")
+    runs = select(
+        "SELECT method, threshold FROM annotator_run run WHERE project_id = %s AND run.current",
+        [project.pk],
+    )
     # The learned score is for any metaphor, and the paper's for a live one.
     return [
         _curve(

@@ -36,6 +36,8 @@ class Status(NamedTuple):
 
 RELATION_TYPES = {"1": "Type I", "2": "Type II", "3": "Type III"}
 PRONOUN_SUBJECT = "p"
+BLIND_SQL = "audit AND (label = '' OR wanted > 0)"
+"""`Case.is_blind`, of a row of the items' table."""
 
 
 @dataclass(slots=True)

@@ -7,13 +7,14 @@ from django.db.models.functions import Greatest
 
 from annotator import database
 from annotator.ledger.changing import rewind_queues, writing
+from annotator.ledger.log import STANDING_SQL
 from annotator.models import Member
 
 CLAIM_SECONDS = 15 * 60
 MOST_CLAIMS = 10
 
 # The literal `wanted > 0` is what lets the database use the queue's partial index.
-_NEXT = """
+_NEXT = f"""
 SELECT item.id, item.place FROM annotator_item item
 WHERE item.project_id = %s AND item.audit = %s AND item.wanted > 0 AND item.place > %s
   AND item.id + 0 <= %s
@@ -23,9 +24,7 @@ WHERE item.project_id = %s AND item.audit = %s AND item.wanted > 0 AND item.plac
   AND NOT EXISTS (
     SELECT 1 FROM annotator_decision said
     WHERE said.item_id = item.id AND said.member_id + 0 = %s AND said.version = item.version
-      AND said.kind <> 'undo' AND NOT EXISTS (
-        SELECT 1 FROM annotator_decision undo
-        WHERE undo.item_id = item.id AND undo.undoes = said.token))
+      AND {STANDING_SQL})
 ORDER BY item.place LIMIT 1
 """
 

@@ -1,5 +1,10 @@
-import pytest
+from itertools import combinations
+from random import Random
 
+import pytest
+from hypothesis import given, settings, strategies
+
+from annotator.ledger.search import terms
 from tests.annotator.cast import sentences, work
 
 SNIPPETS = [
@@ -46,6 +51,48 @@ def test_filters_select_the_items_that_they_name(idioms, filters, expected):
         work("predict")
     assert idioms.rui.found(**filters) == expected
     assert idioms.rui.page("browse", **filters, kwic="yes").count('name="number"') == len(expected)
+
+
+def test_two_filters_select_what_both_select_whichever_leads(metaphors, monkeypatch):
+    monkeypatch.setattr("annotator.browsing.selecting.SAMPLE", 3)
+    draw, labels = Random(5), ["live", "dead", "literal"]
+    words = ["river", "rivers", "Rivet", "żółw", "bank", "a", "the", "riv"]
+    metaphors.set(audit_percent=20, people_per_item=2)
+    metaphors.ada.upload(sentences(5, label="live"), name="withdrawn.jsonl")
+    metaphors.ada.call("delete", f"imports/{metaphors.project.imports.get().pk}")
+    metaphors.ada.upload(
+        [
+            {
+                "text": f"{' '.join(draw.choices(words, k=4))}, {n}.",
+                "genre": draw.choice("ab"),
+                "predictions": {"rival": {"label": draw.choice(labels)}},
+            }
+            for n in range(60)
+        ]
+    )
+    metaphors.set(method="rival")
+    for person in metaphors.ann, metaphors.bob:
+        for number in draw.sample(range(6, 66), 45):
+            person.decide(
+                number,
+                draw.choice([*labels, *["live"] * 4, "skip", "skip"]),
+                flagged=draw.random() < 0.1,
+            )
+            if draw.random() < 0.1:
+                person.undo(number)
+    filters = [
+        *(("q", q) for q in ("river", '"river"', "riv", '"the a"', "ZOLW bank")),
+        *(("state", state) for state in ("open", "gold", "disputed", "skipped")),
+        *((name, value) for name in ("flagged", "audit") for value in ("yes", "no")),
+        *[("label", "live"), ("origin", "agreed"), ("column.genre", "a"), ("numbers", "1,7,9")],
+        *[("person", "ann"), ("skipped_by", "bob"), ("predicted", "live"), ("error", "missed")],
+    ]
+    alone = {pair: metaphors.rui.found(**dict([pair])) for pair in filters}
+    assert [pair for pair, found in alone.items() if min(found, default=0) <= 5] == []
+    for one, other in combinations(filters, 2):
+        if one[0] != other[0]:
+            both = sorted({*alone[one]} & {*alone[other]})
+            assert metaphors.rui.found(**dict([one, other])) == both, (one, other)
 
 
 def test_items_are_found_by_person_and_by_flag_until_a_ruling(metaphors):
@@ -147,3 +194,9 @@ def test_a_confusion_cell_opens_every_item_that_it_counts(metaphors):
     assert len(metaphors.rui.found(method="rival", label="live", predicted="dead")) == 10
     metaphors.set(recheck_imported=True)
     assert len(metaphors.rui.found(method="rival", label="live", predicted="dead")) == 7
+
+
+@settings(derandomize=True, deadline=None)
+@given(strategies.text(strategies.characters(codec="ascii")))
+def test_plain_text_is_cut_into_the_same_terms_as_text_with_accents(text):
+    assert terms(f"{text} é") == [*terms(text), "e"]

@@ -8,7 +8,7 @@ import pytest
 from django.test import Client
 from django.utils import translation
 
-from annotator.browsing.filters import IDIOM_ERRORS, METAPHOR_ERRORS
+from annotator.browsing.errors import IDIOM_ERRORS, METAPHOR_ERRORS
 from annotator.jobs.queueing import CRASHED, MOST_CRASHES
 from annotator.models import Entry, Item, Job, Project, Role
 from annotator.names import NAMES
