@@ -30,7 +30,7 @@ PLACED_DURING_REVIEW = 20
 _lemmatise = lru_cache(2 * BATCH)(lemmatise)
 
 
-def place_items(project: Project, progress: Progress) -> None:
+def place_items(project: Project, progress: Progress, most_new: int | None) -> None:
     """Those that are due now. What changes meanwhile waits for the next update."""
     with writing(project):
         grouping = grouping_of(project)
@@ -38,7 +38,8 @@ def place_items(project: Project, progress: Progress) -> None:
             grouping.method, grouping.size = project.method, 0
         grouping.save()
     audited, size = audited_texts(project), project.size
-    for done, last in _steps(grouping.size, size):
+    goal = size if most_new is None else min(size, grouping.size + most_new)
+    for done, last in _steps(grouping.size, goal):
         progress(tr("Grouping"), done, size)
         _place(project, range(project.item_id(done + 1), project.item_id(last + 1)), audited, last)
     ids = list(ungrouped(project).order_by("id").values_list("id", flat=True))

@@ -9,6 +9,7 @@ from annotator.dictionary.placing import place_items
 from annotator.dictionary.settling import settle_entries
 from annotator.dictionary.standing import is_unanswered
 from annotator.jobs.kinds import Outcome
+from annotator.jobs.running import give_way
 from annotator.ledger.changing import writing
 from annotator.ledger.storage import load_cases
 from annotator.models import Job, Occurrence, Project
@@ -23,21 +24,27 @@ from classifier.translation import tr
 
 # The rest wait for the next update, so that a long list holds up no other work.
 EVIDENCE_AT_ONCE = 100
+NEW_ITEMS_AT_ONCE = 10_000
 
 
 def update(job: Job, progress: Progress) -> Outcome:
     project = job.project
     project.jobs.filter(kind=KIND).exclude(state__in=Job.ACTIVE).delete()
-    regroup(project, progress)
-    if _tell_method(project, progress):
-        regroup(project, progress)
+
+    def unless_wanted_elsewhere(step: str, done: int, total: int) -> None:
+        progress(step, done, total)
+        give_way(job)
+
+    regroup(project, unless_wanted_elsewhere, NEW_ITEMS_AT_ONCE)
+    if _tell_method(project, unless_wanted_elsewhere):
+        regroup(project, unless_wanted_elsewhere, 0)
     gather_evidence(project, progress, EVIDENCE_AT_ONCE)
     return Outcome()
 
 
-def regroup(project: Project, progress: Progress = silent) -> None:
+def regroup(project: Project, progress: Progress = silent, most_new: int | None = None) -> None:
     """Safe beside a worker that is doing the same."""
-    place_items(project, progress)
+    place_items(project, progress, most_new)
     settle_entries(project, progress)
 
 

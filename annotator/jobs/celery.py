@@ -24,7 +24,7 @@ def _broker() -> dict[str, Any]:
     return {
         "broker_url": "filesystem://localhost",
         "broker_transport": "annotator.jobs.folder_broker:Transport",
-        "broker_transport_options": {**folders, "polling_interval": 0.1},
+        "broker_transport_options": {**folders, "polling_interval": 0.05},
     }
 
 

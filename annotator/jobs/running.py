@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.translation import override
 
 from annotator.courtesy import in_background
-from annotator.database import write_transaction
+from annotator.database import select, write_transaction
 from annotator.jobs.kinds import handler_of
 from annotator.jobs.presence import holding, lock_of_job
 from annotator.jobs.queueing import (
@@ -64,8 +64,7 @@ def run(job_id: int, watcher: Progress = silent) -> None:
 def _do(job: Job, watcher: Progress) -> None:
     try:
         reporter = _Reporter(job, watcher)
-        nobody_waits = job.priority > 0 or job.kind == "dictionary"
-        with repeating(reporter.store, REPORT_SECONDS), in_background(nobody_waits):
+        with repeating(reporter.store, REPORT_SECONDS), in_background(job.priority > 0):
             outcome = handler_of(job)(job, reporter)
         if job.run_id:
             with write_transaction():
@@ -115,7 +114,8 @@ def start(job: Job, *, is_quick: bool = False) -> Job:
 
 def ensure_ours(job: Job) -> None:
     """Call inside a transaction that a cancelled or superseded job must not commit."""
-    if not _while_ours(job).exists():
+    sql = "SELECT 1 FROM annotator_job WHERE id = %s AND state = %s AND attempt = %s"
+    if not select(sql, [job.pk, State.RUNNING.value, job.attempt]):
         raise StoppedError
 
 

@@ -3,10 +3,17 @@
 import pytest
 
 from annotator import courtesy
+from annotator.dictionary.due import (
+    ask_for_update,
+    grouping_of,
+    is_behind,
+    update_dictionaries_where_due,
+)
 from annotator.jobs.queueing import dispatch
 from annotator.jobs.running import run
-from annotator.models import Job, Prediction, Worker
+from annotator.models import Job, Occurrence, Prediction, Worker
 from annotator.predicting.batches import PREDICTED_AT_ONCE
+from tests.annotator.cast import work
 
 ITEMS = 2 * PREDICTED_AT_ONCE + 1
 
@@ -58,6 +65,30 @@ def test_a_batch_gives_way_to_an_export_and_resumes_after_it(idioms, sent, monke
     assert sent[3:] == [batch]
     run(batch)
     assert Prediction.objects.count() == ITEMS
+
+
+def test_grouping_gives_way_to_an_export_and_resumes_after_it(idioms, sent, monkeypatch):
+    monkeypatch.setattr("annotator.models.projects.FEW_ITEMS", 0)
+    ask_for_update(idioms.project)
+    export = idioms.ada.post("exports", status=202)["id"]
+    grouping = Job.objects.get(kind="dictionary").pk
+    assert grouping in sent[:2]
+
+    run(grouping)
+    assert not Occurrence.objects.exists()
+    run(export)
+    assert sent[3:] == [grouping]
+    run(grouping)
+    assert Occurrence.objects.count() == ITEMS
+
+
+def test_a_large_import_is_grouped_a_part_at_a_time(idioms, sent, monkeypatch):
+    monkeypatch.setattr("annotator.dictionary.updating.NEW_ITEMS_AT_ONCE", 60)
+    for grouped in 60, ITEMS:
+        update_dictionaries_where_due()
+        work("dictionary")
+        assert grouping_of(idioms.project).size == grouped
+    assert not is_behind(idioms.project)
 
 
 def test_background_work_waits_for_a_lull_in_requests_but_not_for_ever(metaphors, monkeypatch):
