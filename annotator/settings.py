@@ -144,6 +144,7 @@ WHITENOISE_MAX_AGE = 0
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign-in"
+SESSION_ENGINE = "annotator.team.sessions"
 # Cookies ignore ports, so the default name would clash with other apps on localhost.
 SESSION_COOKIE_NAME = "figura_session"
 CSRF_FAILURE_VIEW = "annotator.pages.errors.csrf_failure"
@@ -153,7 +154,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
+    "annotator.team.sessions.AccountBackend",
 ]
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=5)

@@ -12,14 +12,14 @@ from rest_framework.views import APIView
 
 from annotator.api.parsing import mistyped
 from annotator.browsing.listing import MOST_COUNTED, PAGE
+from annotator.database import LARGEST_ID
 from annotator.jobs.activity import JobStatus
 from annotator.jobs.running import run_here, start
 from annotator.models import Job, Member, Project, Role
 from annotator.team.access import member_for
 from classifier.errors import FiguraError
 
-# The most that the database's columns hold.
-LARGEST_ID = 2**63 - 1
+# The most that the database's other columns hold.
 LARGEST_NUMBER = 2**31 - 1
 
 

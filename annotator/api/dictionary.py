@@ -8,9 +8,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import LARGEST_ID, LARGEST_NUMBER, Cursor, Input, ProjectView
+from annotator.api.base import LARGEST_NUMBER, Cursor, Input, ProjectView
 from annotator.api.files import UploadView
 from annotator.api.operations import Operation
+from annotator.database import LARGEST_ID
 from annotator.dictionary import editing, listing, reading, reshaping
 from annotator.dictionary.consistency import Discrepancy, discrepancies
 from annotator.dictionary.groups import Line

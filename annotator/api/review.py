@@ -7,10 +7,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.api.base import LARGEST_ID, LARGEST_NUMBER, Input, ProjectView
+from annotator.api.base import LARGEST_NUMBER, Input, ProjectView
 from annotator.api.filters import FilterQuery
 from annotator.api.operations import Operation
 from annotator.browsing.filters import Filters
+from annotator.database import LARGEST_ID
 from annotator.figures.progress import Standing, standing_of
 from annotator.ledger.changing import writing
 from annotator.models import Role

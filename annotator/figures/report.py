@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from annotator.database import snapshot
+from annotator.database import select, snapshot
 from annotator.figures.accuracy import Accuracy, Curve, accuracies_of, curves_of
 from annotator.figures.agreement import Agreement, agreement_of
 from annotator.figures.progress import Pace, Standing, pace_of, standing_of
@@ -62,9 +62,6 @@ def report_of(
         )
     with snapshot():
         standing, accuracies = standing_of(project), accuracies_of(project, origin, view)
-        trainings = project.trainings.order_by("-id").values(
-            "method", "examples", "f_before", "f_after", "accepted"
-        )
         return Report(
             **vars(standing),
             **vars(accuracies),
@@ -75,10 +72,20 @@ def report_of(
             pace=pace_of(project, standing.wanted),
             curves=curves_of(project, accuracies.view, origin),
             markers=_markers(project) if project.task is IDIOMS else [],
-            trainings=[dict(training) for training in trainings[:TRAININGS_SHOWN]][::-1],
+            trainings=_trainings(project),
             agreement=agreement_of(project, with_pairs=with_people),
             people=_people(project) if with_people else {},
         )
+
+
+def _trainings(project: Project) -> list[dict[str, Any]]:
+    columns = "method", "examples", "f_before", "f_after", "accepted"
+    latest = select(
+        f"SELECT {', '.join(columns)} FROM annotator_training WHERE project_id = %s"
+        " ORDER BY id DESC LIMIT %s",
+        [project.pk, TRAININGS_SHOWN],
+    )
+    return [dict(zip(columns, row, strict=True)) for row in reversed(latest)]
 
 
 def _markers(project: Project) -> list[MarkerFigures]:

@@ -11,6 +11,9 @@ from annotator.models import Job, Project
 from annotator.predicting.runs import ITEMS_PER_JOB
 from classifier.translation import tr
 
+_SHOWN = "project_id = %s AND run_id IS NULL AND kind <> 'index-help'"
+_ACTIVE = f"state IN ('{State.QUEUED}', '{State.RUNNING}')"
+_ENDED = f"NOT {_ACTIVE} AND NOT (state = '{State.DONE}' AND message = '')"
 # Counted in an index. The first batch in each state speaks for the rest, which are never read.
 _BATCHES_BY_STATE = """
 SELECT job.run_id, alike.batches, job.id, job.state, run.method, job.step, job.message
@@ -63,15 +66,16 @@ class Activity:
 
 def activity(project: Project, *, ended: int = 0, kinds: Sequence[str] = ()) -> Activity:
     """Unfinished work, and after it the last few jobs that ended, of these kinds or any."""
-    own = project.jobs.filter(run=None).exclude(kind="index-help").order_by("-id")
-    jobs = [*map(JobStatus.of, own.filter(state__in=Job.ACTIVE)), *_prediction_runs(project)]
+    active = database.select_all(Job, f"{_SHOWN} AND {_ACTIVE} ORDER BY id DESC", [project.pk])
+    jobs = [*map(JobStatus.of, active), *_prediction_runs(project)]
     workers = live_workers()
     if jobs and not workers and all(map(is_abandoned, project.jobs.filter(state=State.RUNNING))):
         # No worker is left to notice that these have lost theirs.
         jobs = [replace(job, state=State.QUEUED) if job.is_active else job for job in jobs]
     if ended:
-        over = own.exclude(state__in=Job.ACTIVE).exclude(message="", state=State.DONE)
-        jobs += map(JobStatus.of, (over.filter(kind__in=kinds) if kinds else over)[:ended])
+        of_kinds = f"kind IN {database.slots(kinds)}" if kinds else "TRUE"
+        where = f"{_SHOWN} AND {_ENDED} AND {of_kinds} ORDER BY id DESC LIMIT %s"
+        jobs += map(JobStatus.of, database.select_all(Job, where, [project.pk, *kinds, ended]))
     return Activity(jobs, workers)
 
 

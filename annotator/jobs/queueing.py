@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from annotator.database import select, write_transaction
+from annotator.database import select, select_all, write_transaction
 from annotator.jobs.presence import is_held, lock_of_job, lock_of_worker
 from annotator.models import Job, Project, Worker
 from classifier.errors import FiguraError
@@ -52,7 +52,7 @@ def worker_name(process_id: int) -> str:
 
 
 def live_workers() -> int:
-    return sum(map(is_alive, Worker.objects.all()))
+    return sum(map(is_alive, select_all(Worker)))
 
 
 def is_alive(worker: Worker) -> bool:

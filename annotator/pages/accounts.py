@@ -71,7 +71,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
             links.redeem(link, user)
     except FiguraError as error:
         raise Http404(str(error)) from error
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend="annotator.team.sessions.AccountBackend")
     if not link.project_id:
         return redirect("home")
     # Opening the queue reserves items, which only an annotator is sure to want.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from annotator.database import select
 from annotator.jobs.queueing import add_job, dispatch_on_commit
 from annotator.ledger.changing import writing
 from annotator.models import Job, Project, Run
@@ -32,7 +33,8 @@ def usable_methods(project: Project) -> list[Registration]:
 
 def method_names(project: Project) -> list[str]:
     """Ours, best first, and then those whose predictions were imported."""
-    names = set(project.runs.values_list("method", flat=True))
+    rows = select("SELECT method FROM annotator_run WHERE project_id = %s", [project.pk])
+    names = {name for (name,) in rows}
     ours = [method.name for method in methods_of(project.task) if method.name in names]
     return ours + sorted(names.difference(ours))
 

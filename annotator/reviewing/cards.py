@@ -7,6 +7,7 @@ from typing import Self
 
 from django.core.exceptions import PermissionDenied
 
+from annotator.database import select
 from annotator.ledger.case import Case
 from annotator.ledger.log import FILE_LABEL, RULING, SKIP, Row, latest_answers
 from annotator.ledger.settling import suggesting_method
@@ -94,7 +95,7 @@ class Card:
 
 
 def member_names(project: Project) -> dict[int, str]:
-    return dict(project.members.values_list("id", "name"))
+    return dict(select("SELECT id, name FROM annotator_member WHERE project_id = %s", [project.pk]))
 
 
 def cards_for(member: Member, ids: Sequence[int], *, with_answers: bool = False) -> list[Card]:

@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
 
+from annotator.database import LARGEST_ID, select_one
 from annotator.models import Member, Project, Role
 from annotator.names import name_of
 from annotator.team.members import admit
@@ -13,13 +14,15 @@ from classifier.translation import tr
 
 def member_for(user: User, project_id: int, role: Role = Role.ANNOTATOR) -> Member:
     """The site's admins are admins of every project."""
-    members = Member.objects.select_related("project").filter(project=project_id, user=user)
-    member = next(iter(members), None)
+    project = select_one(Project, "id = %s AND deleted_at IS NULL", [min(project_id, LARGEST_ID)])
+    if project is None:
+        raise _no_such_project()
+    member = select_one(Member, "project_id = %s AND user_id = %s", [project.pk, user.pk])
     if user.is_superuser and not (member and member.is_admin):
-        project = Project.objects.filter(pk=project_id).first()
-        member = admit(project, user, Role.ADMIN) if project else None
-    if not member or not member.role or member.project.deleted_at:
-        raise Http404(tr("There is no such project."))
+        member = admit(project, user, Role.ADMIN)
+    if not member or not member.role:
+        raise _no_such_project()
+    member.project = project
     if not member.has(role):
         raise PermissionDenied(
             tr(
@@ -29,6 +32,10 @@ def member_for(user: User, project_id: int, role: Role = Role.ANNOTATOR) -> Memb
             )
         )
     return member
+
+
+def _no_such_project() -> Http404:
+    return Http404(tr("There is no such project."))
 
 
 def projects_of(user: User) -> QuerySet[Project]:

@@ -12,33 +12,33 @@ from classifier.tasks import IDIOMS, METAPHORS
 from tests.annotator.cast import Team
 
 PAGES = {
-    "": 15,
-    "?tab=agreement": 18,
-    "?tab=columns": 16,
-    "review": 10,
-    "browse": 15,
-    "browse?q=river&predicted=live&person=person-1": 15,
-    "items/1": 11,
-    "data": 10,
-    "methods": 10,
-    "export": 10,
-    "team": 4,
-    "settings": 5,
+    "": 16,
+    "?tab=agreement": 19,
+    "?tab=columns": 17,
+    "review": 11,
+    "browse": 17,
+    "browse?q=river&predicted=live&person=person-1": 20,
+    "items/1": 12,
+    "data": 11,
+    "methods": 11,
+    "export": 11,
+    "team": 5,
+    "settings": 6,
 }
 LISTS = {
-    "items": 8,
-    "items/1": 11,
-    "selection?count=10": 11,
-    "recent": 8,
-    "report": 14,
-    "breakdown": 12,
-    "jobs": 8,
-    "runs": 4,
-    "imports": 4,
-    "exports": 4,
-    "members": 4,
+    "items": 10,
+    "items/1": 12,
+    "selection?count=10": 13,
+    "recent": 9,
+    "report": 15,
+    "breakdown": 13,
+    "jobs": 9,
+    "runs": 5,
+    "imports": 5,
+    "exports": 5,
+    "members": 5,
 }
-SAVE_AND_NEXT = 24
+SAVE_AND_NEXT = 25
 FILTER_INDEXES = {
     "state=disputed": "item_state",
     "state=skipped": "item_skipped",
@@ -164,20 +164,28 @@ def test_the_next_item_is_the_first_in_the_queues_index(team):
     assert "TEMP B-TREE" not in str(plan)
 
 
+def selecting(team, query):
+    """The plan of the statement that lists a selection, which follows any that sample it."""
+    made = [each for each in visit(team, f"items?{query}", "/api") if "found_id" in each[0]]
+    return plans(made)[-1]
+
+
 @on_sqlite
 def test_each_filter_reads_its_own_index_in_order(team):
     for query, index in FILTER_INDEXES.items():
-        using = [p for p in plans(visit(team, f"items?{query}", "/api")) if f" {index} " in str(p)]
-        assert len(using) == 1, query
-        assert "FOR ORDER BY" not in str(using), query
+        plan = str(selecting(team, query))
+        assert f" {index} " in plan, query
+        assert "FOR ORDER BY" not in plan, query
 
 
 @on_sqlite
-def test_a_search_runs_once_and_within_the_project_whatever_filter_joins_it(team):
-    for query in FILTER_INDEXES:
-        made = [q for q in visit(team, f"items?q=river&{query}", "/api") if "MATCH" in q[0]]
-        tables = [step for step in steps(made) if "annotator_member" not in step]
-        assert re.fullmatch(r"SCAN annotator_search VIRTUAL TABLE INDEX \d+:M\d+><", tables[0])
+def test_the_rarer_of_a_search_and_a_filter_leads_and_the_other_is_tested_by_id(team, monkeypatch):
+    monkeypatch.setattr("annotator.browsing.selecting.SAMPLE", 3)
+    searching = r"SCAN annotator_search VIRTUAL TABLE INDEX \d+:M\d+><"
+    assert re.fullmatch(searching, selecting(team, "q=19&state=gold")[0])
+    leader, *others = selecting(team, "q=river&flagged=yes")
+    assert " item_flagged " in leader
+    assert re.fullmatch(r"SCAN annotator_search VIRTUAL TABLE INDEX \d+:=", others[-1])
 
 
 @on_sqlite

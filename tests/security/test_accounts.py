@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from axes.models import AccessAttempt
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.core import serializers
 from django.db.models import F
 from django.test import Client
@@ -152,3 +153,19 @@ def test_deleting_a_project_needs_its_name_and_can_be_undone_for_thirty_days(met
     purge_deleted_projects()
     assert not Project.objects.exists()
     assert not folder.exists()
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        lambda: Session.objects.update(expire_date=timezone.now() - timedelta(seconds=1)),
+        lambda: Session.objects.all().delete(),
+        lambda: User.objects.update(is_active=False),
+    ],
+    ids=["expired", "deleted", "account switched off"],
+)
+def test_a_session_that_has_ended_opens_nothing(metaphors, end):
+    metaphors.ada.get("report")
+    end()
+    metaphors.ada.get("report", status=401)
+    metaphors.ada.page(status=302)
