@@ -1,6 +1,6 @@
 """Putting each item that has changed under the entry that its lemmas lead to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from django.utils import timezone
@@ -14,7 +14,7 @@ from annotator.dictionary.standing import (
     standing_of,
     words_of,
 )
-from annotator.jobs.queueing import is_anyone_reviewing
+from annotator.jobs.pacing import BatchSize
 from annotator.ledger.case import Case
 from annotator.ledger.changing import BATCH, audited_texts, is_teachable, writing
 from annotator.ledger.storage import load_cases
@@ -24,8 +24,7 @@ from classifier.files.records import MODEL_LABELLED
 from classifier.progress import Progress
 from classifier.translation import tr
 
-# A decision waits for one of these at most.
-PLACED_DURING_REVIEW = 20
+PLACED_AT_ONCE = BatchSize(10, BATCH)
 
 _lemmatise = lru_cache(2 * BATCH)(lemmatise)
 
@@ -39,20 +38,13 @@ def place_items(project: Project, progress: Progress, most_new: int | None) -> N
         grouping.save()
     audited, size = audited_texts(project), project.size
     goal = size if most_new is None else min(size, grouping.size + most_new)
-    for done, last in _steps(grouping.size, goal):
+    for done, last in PLACED_AT_ONCE.steps(grouping.size, goal):
         progress(tr("Grouping"), done, size)
         _place(project, range(project.item_id(done + 1), project.item_id(last + 1)), audited, last)
     ids = list(ungrouped(project).order_by("id").values_list("id", flat=True))
-    for done, last in _steps(0, len(ids)):
+    for done, last in PLACED_AT_ONCE.steps(0, len(ids)):
         progress(tr("Regrouping"), done, len(ids))
         _place(project, ids[done:last], audited)
-
-
-def _steps(done: int, total: int) -> Iterator[tuple[int, int]]:
-    while done < total:
-        last = min(total, done + (PLACED_DURING_REVIEW if is_anyone_reviewing() else BATCH))
-        yield done, last
-        done = last
 
 
 def _place(project: Project, ids: Sequence[int], audited: set[str], reached: int = 0) -> None:

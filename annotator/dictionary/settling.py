@@ -17,13 +17,14 @@ from annotator.dictionary.standing import (
     recount,
     witnesses_of,
 )
+from annotator.jobs.pacing import BatchSize
 from annotator.ledger.changing import writing
 from annotator.models import Entry, Form, Headword, Project, Revision
 from classifier.dictionary.grouping import group_key
 from classifier.progress import Progress
 from classifier.translation import tr
 
-AT_ONCE = 50
+AT_ONCE = BatchSize(2, 50)
 
 
 def settle_entries(project: Project, progress: Progress) -> None:
@@ -41,10 +42,10 @@ def settle_entries(project: Project, progress: Progress) -> None:
     if ids:
         # Load the analyser before taking the lock.
         group_key("a b", project.language)
-    for done in range(0, len(ids), AT_ONCE):
+    for done, last in AT_ONCE.steps(0, len(ids)):
         progress(tr("Counting"), done, len(ids))
         with writing(project):
-            entries = due.filter(pk__in=ids[done : done + AT_ONCE]).select_related("chosen_by")
+            entries = due.filter(pk__in=ids[done:last]).select_related("chosen_by")
             _settle(project, list(entries), has_corpus=bool(corpora))
 
 

@@ -6,6 +6,7 @@ import orjson
 
 from annotator import database
 from annotator.importing.merging import Merger, add_metadata
+from annotator.jobs.pacing import BatchSize
 from annotator.ledger.case import Case
 from annotator.ledger.changing import BATCH, changing, writing
 from annotator.ledger.gold import WITHDRAWN, Verdict
@@ -15,6 +16,8 @@ from annotator.predicting.runs import predict_items
 from annotator.team.projects import marker_set
 from classifier.files.native import from_native, to_native
 from classifier.files.records import ReadOptions, Record
+
+MERGED_AT_ONCE = BatchSize(15, BATCH)
 
 
 def stage_repeats(source: Import, repeats: Sequence[tuple[int, Record]]) -> None:
@@ -37,7 +40,7 @@ def merge_repeats(project: Project) -> None:
         merger = Merger(source)
         # `pending=True` would be written as a bare column, which SQLite cannot seek in an index.
         pending = source.repeats.filter(pending__in=[True]).order_by("id")
-        while batch := list(pending[:BATCH]):
+        while batch := list(pending[: MERGED_AT_ONCE.now()]):
             with writing(project):
                 merge_batch(merger, batch)
 

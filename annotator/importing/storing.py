@@ -11,7 +11,7 @@ from annotator.importing.merging import Merger
 from annotator.importing.overlapping import SideWriter
 from annotator.importing.repeats import merge_repeats, stage_repeats
 from annotator.jobs.kinds import Outcome
-from annotator.jobs.queueing import is_anyone_reviewing
+from annotator.jobs.pacing import BatchSize
 from annotator.jobs.running import StoppedError, ensure_ours
 from annotator.ledger import storage
 from annotator.ledger.case import Case
@@ -31,9 +31,7 @@ from classifier.translation import tr, tr_count
 LOCK = "items"
 """Jobs that add or withdraw items hold this, since numbers are handed out in sequence."""
 
-# A decision waits for one batch at most. While nobody is reviewing, a long one is quicker.
-WATCHED_BATCH = 25
-UNWATCHED_BATCH = 2000
+STORED_AT_ONCE = BatchSize(25, 2000)
 CHECKPOINT_ROWS = 500
 PROBLEMS_LISTED = 50
 
@@ -90,9 +88,9 @@ class _Staging:
             elif skip_bad_rows or not problems:
                 batch.append(row)
                 if len(batch) >= size:
-                    self._write_batch(batch, overlaps=size == UNWATCHED_BATCH)
+                    self._write_batch(batch, overlaps=size == STORED_AT_ONCE.otherwise)
                     batch = []
-                    size = WATCHED_BATCH if is_anyone_reviewing() else UNWATCHED_BATCH
+                    size = STORED_AT_ONCE.now()
         if problems and not skip_bad_rows:
             raise BadRowsError(problems, self.source.skipped)
         self._write_batch(batch)

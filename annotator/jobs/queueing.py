@@ -2,7 +2,6 @@
 
 import logging
 import socket
-import time
 from datetime import timedelta
 from typing import Any
 
@@ -10,7 +9,8 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from annotator.database import select, select_all, write_transaction
+from annotator.database import select_all, write_transaction
+from annotator.jobs.pacing import is_anyone_reviewing
 from annotator.jobs.presence import is_held, lock_of_job, lock_of_worker
 from annotator.models import Job, Project, Worker
 from classifier.errors import FiguraError
@@ -93,12 +93,6 @@ def spare_workers(workers: int) -> int:
     # A long job that someone started, such as indexing, must not hold up predictions for hours.
     busy = sent.filter(Q(priority__gt=0) | Q(state=State.QUEUED) | Q(kind__in=["import", "export"]))
     return workers - (workers > 1 and is_anyone_reviewing()) - busy.count()
-
-
-def is_anyone_reviewing() -> bool:
-    return bool(
-        select("SELECT 1 FROM annotator_claim WHERE expires_at > %s LIMIT 1", [time.time()])
-    )
 
 
 def _send(ids: list[int]) -> None:

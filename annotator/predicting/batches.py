@@ -10,7 +10,7 @@ from annotator.database import batches, select
 from annotator.dictionary.lessons import with_entries
 from annotator.dictionary.standing import is_unanswered
 from annotator.jobs.kinds import Outcome
-from annotator.jobs.queueing import is_anyone_reviewing
+from annotator.jobs.pacing import BatchSize
 from annotator.jobs.running import give_way
 from annotator.ledger.case import Case
 from annotator.ledger.changing import changing, writing
@@ -27,8 +27,7 @@ logger = logging.getLogger(__name__)
 
 # Few enough that an export soon gets the worker, even from the slowest method.
 PREDICTED_AT_ONCE = 50
-# A decision waits for one of these at most.
-STORED_DURING_REVIEW = 10
+STORED_AT_ONCE = BatchSize(10, PREDICTED_AT_ONCE)
 
 
 def predict_batch(job: Job, progress: Progress) -> Outcome:
@@ -120,8 +119,7 @@ def _predict_each_safely(method: Method, items: Sequence[Item]) -> list[Predicti
 
 def store_predictions(run: Run, cases: Sequence[Case], predictions: Sequence[Prediction]) -> None:
     project = run.project
-    size = STORED_DURING_REVIEW if is_anyone_reviewing() else PREDICTED_AT_ONCE
-    for batch in batches(zip(cases, predictions, strict=True), size):
+    for batch in batches(zip(cases, predictions, strict=True), STORED_AT_ONCE.now()):
         with writing(project):
             if not select(
                 "SELECT 1 FROM annotator_run run WHERE id = %s AND run.current", [run.pk]

@@ -49,7 +49,7 @@ def test_nobody_sees_an_import_until_all_of_it_is_written(metaphors):
 
 
 def test_repeats_are_found_in_a_batch_that_is_still_being_stored(metaphors):
-    rows = sentences(storing.BATCH + 3 * storing.UNWATCHED_BATCH, label="live")
+    rows = sentences(storing.BATCH + 3 * storing.STORED_AT_ONCE.otherwise, label="live")
     with_repeats = [row for n in range(0, len(rows), 500) for row in rows[max(0, n - 9) : n + 500]]
     result = metaphors.ada.upload(with_repeats)["result"]
     assert (result["added"], result["repeated"]) == (len(rows), len(with_repeats) - len(rows))
@@ -67,7 +67,7 @@ def test_a_failure_on_the_storing_thread_fails_the_import_and_leaves_nothing(
             raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(storing, "stage_repeats", fill_the_disk)
-    rows = sentences(storing.BATCH + storing.UNWATCHED_BATCH)
+    rows = sentences(storing.BATCH + storing.STORED_AT_ONCE.otherwise)
     assert "disk is full" in metaphors.ada.upload(rows, status=400)["error"]["message"]
     assert not any(model.objects.exists() for model in (Item, Import))
 

@@ -283,7 +283,7 @@ SCENARIOS = {
 @pytest.fixture(autouse=True)
 def short_batches(monkeypatch):
     """So that a small import has a middle to be killed in."""
-    monkeypatch.setattr(storing, "UNWATCHED_BATCH", storing.BATCH)
+    monkeypatch.setattr(storing, "STORED_AT_ONCE", storing.BatchSize(25, storing.BATCH))
 
 
 @pytest.mark.parametrize("kind", HANDLERS)

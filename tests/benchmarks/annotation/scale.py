@@ -22,8 +22,8 @@ DECIDED_SHARE = 5
 """One item in this many has been decided."""
 REQUESTS = 20
 SAVES = 200
-# A quick annotator's pace would take minutes, and none at all would starve the background work.
-PAUSE_SECONDS = 0.02
+# Longer than the lull that background work waits for, so that each decision meets it under way.
+PAUSE_SECONDS = 0.05
 IDLE = "with nothing else running"
 
 API_LISTS = """
