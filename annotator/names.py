@@ -2,6 +2,8 @@
 
 from django.utils.translation import pgettext
 
+from annotator.language import remembered_by_language
+
 CONTEXT = "name"
 NAMES = {
     "tasks": ("metaphors", "idioms"),
@@ -31,6 +33,7 @@ NAMES = {
 }
 
 
+@remembered_by_language
 def name_of(value: str) -> str:
     """Anything that is not listed above, such as a method's own name, comes back as it is."""
     return pgettext(CONTEXT, str(value))

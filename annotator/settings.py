@@ -62,7 +62,6 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
-    "django.forms",
     "axes",
 ]
 MIDDLEWARE = [
@@ -116,17 +115,12 @@ _package = Path(__file__).resolve().parent
 _assets = _package if (_package / "templates").is_dir() else _package.parent
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [_assets / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": [
-                "annotator.templatetags.figura",
-                "django.templatetags.i18n",
-                "django.templatetags.static",
-            ],
+            "environment": "annotator.pages.environment.Environment",
             "context_processors": [
-                "django.template.context_processors.request",
+                "annotator.pages.rendering.page_context",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],

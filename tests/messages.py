@@ -8,7 +8,7 @@ from babel.messages import Catalog
 from babel.messages.extract import DEFAULT_KEYWORDS, extract
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
-from django.utils.translation.template import templatize
+from jinja2.ext import babel_extract
 
 from annotator.names import CONTEXT, NAMES
 
@@ -29,13 +29,9 @@ def catalogue_files() -> list[Path]:
 
 
 def _found_in(path: Path) -> Iterator[tuple]:
-    source = path.read_text(encoding="utf-8")
-    if path.suffix not in (".py", ".js"):
-        # What Django makes of a template keeps its indentation, which Python would refuse.
-        source = "\n".join(line.strip() for line in templatize(source).splitlines())
-    method = "javascript" if path.suffix == ".js" else "python"
-    options = {"parse_template_strings": True, "jsx": False}
-    return extract(method, io.BytesIO(source.encode()), KEYWORDS, ["Translators:"], options)
+    method = {".py": "python", ".js": "javascript"}.get(path.suffix, babel_extract)
+    options = {"parse_template_strings": True, "jsx": False, "silent": "false"}
+    return extract(method, io.BytesIO(path.read_bytes()), KEYWORDS, ["Translators:"], options)
 
 
 def extracted(domain: str) -> Catalog:

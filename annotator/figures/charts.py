@@ -5,6 +5,7 @@ from textwrap import wrap
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from annotator.figures.accuracy import SAMPLES, Curve
 from annotator.figures.report import Report
@@ -31,9 +32,8 @@ class Chart:
         top = -16 * (len(caption) + is_alone)
         lines = [(top + 16 * place, line) for place, line in enumerate(caption, 1)]
         size = {"top": top, "full_height": self.shapes["height"] - top, "caption": lines}
-        return render_to_string(
-            f"charts/{self.template}.svg", {"title": self.title, **size, **self.shapes}
-        )
+        context = {"title": self.title, **size, **self.shapes}
+        return SafeString(render_to_string(f"charts/{self.template}.svg", context))
 
 
 def interval_chart(report: Report, sample: str) -> Chart:
@@ -43,13 +43,8 @@ def interval_chart(report: Report, sample: str) -> Chart:
     panels, marks = [], []
     for place, (measure, name) in enumerate(measures.items()):
         start = left + place * (width + gap)
-        panels.append(
-            {
-                "name": name,
-                "x": start,
-                "ticks": [(start + round(t * width), number(t, "g")) for t in QUARTERS],
-            }
-        )
+        ticks = [(start + round(t * width), number(t, "g")) for t in QUARTERS]
+        panels.append((start, name, ticks))
         for line, score in enumerate(scores.values()):
             value, interval = getattr(score, measure), getattr(score, f"{measure}_interval")
             if interval:

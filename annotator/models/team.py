@@ -13,6 +13,9 @@ class Role(models.TextChoices):
     ADMIN = "admin"
 
 
+_RANKS = {role: rank for rank, role in enumerate(Role.values)}
+
+
 class Member(models.Model):
     """A person in a project. With no role, they were removed or only named in a file."""
 
@@ -37,7 +40,7 @@ class Member(models.Model):
         return self.name
 
     def has(self, role: Role) -> bool:
-        return bool(self.role) and Role.values.index(self.role) >= Role.values.index(role)
+        return bool(self.role) and _RANKS[self.role] >= _RANKS[role]
 
     @property
     def is_reviewer(self) -> bool:

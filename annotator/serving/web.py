@@ -37,7 +37,7 @@ class WebServer(BaseApplication):
         application = WSGIHandler()
         # Load views and templates once, before forking, and spare the collector from walking them.
         reverse("home")
-        for folder in engines["django"].dirs:
+        for folder in engines["jinja2"].dirs:
             for path in Path(folder).rglob("*.*"):
                 get_template(path.relative_to(folder).as_posix())
         gc.freeze()

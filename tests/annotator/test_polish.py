@@ -2,19 +2,22 @@
 
 import html
 import re
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
 import pytest
+from django.template import engines
 from django.test import Client
 from django.utils import translation
 
 from annotator.browsing.errors import IDIOM_ERRORS, METAPHOR_ERRORS
 from annotator.jobs.queueing import CRASHED, MOST_CRASHES
 from annotator.models import Entry, Item, Job, Project, Role
-from annotator.names import NAMES
+from annotator.names import NAMES, name_of
 from annotator.team.projects import guideline_of
 from classifier.files.records import ORIGINS
 from classifier.tasks import IDIOMS, METAPHORS
+from classifier.translation import number, tr
 from tests import messages
 from tests.annotator.cast import sentences, work
 from tests.security.rules import RULES
@@ -75,6 +78,26 @@ def test_plurals_agree_with_their_number(metaphors, count, polish):
     assert ada.upload(sentences(count))["message"] == f"Dodano {polish}."
     assert f'id="matches">{polish}<' in ada.page("browse")
     assert f'id="matches">{count} item{"s" * (count > 1)}<' in metaphors.rui.page("browse")
+
+
+def test_each_thread_and_each_override_has_its_own_language():
+    def words():
+        return tr("Browse"), name_of("live"), number(0.5)
+
+    english, polish = ("Browse", "live", "0.5"), ("Przeglądaj", "żywa", "0,5")
+    with translation.override("pl"), ThreadPoolExecutor() as other_thread:
+        assert words() == polish
+        assert other_thread.submit(words).result() == english
+        with translation.override("en"):
+            assert words() == english
+        assert words() == polish
+
+
+def test_a_constant_in_a_template_is_translated_at_each_render():
+    template = engines["jinja2"].from_string('{{ "live"|chip }} {{ 0.5|number }}')
+    assert template.render().endswith(">live</span> 0.5")
+    with translation.override("pl"):
+        assert template.render().endswith(">żywa</span> 0,5")
 
 
 def phrases(page):
