@@ -72,12 +72,13 @@ class _Child:
 
     def _start(self) -> subprocess.Popen[bytes]:
         self.started_at, self.restart_at = time.monotonic(), None
-        # A session of its own keeps the terminal's Ctrl-C from it, and groups what it starts.
+        # A group of its own keeps the terminal's Ctrl-C from it, and holds what it starts. Not a
+        # session, as Linux shares the cores equally among those, however nice a worker is.
         return subprocess.Popen(
             [*FIGURA, *self.arguments],
             stdin=subprocess.PIPE,
             pass_fds=self.descriptors,
-            start_new_session=True,
+            process_group=0,
             env={**os.environ, SUPERVISED: "1"},
         )
 
