@@ -87,10 +87,12 @@ def _occurrence(
     phrase = citation_form(case.text, words, language) if words else ""
     key = group_key(phrase, language) if phrase else ""
     stays = old if old and old.key == key else None
+    # An undone verdict hands it back with no key, and the form that led to its entry may be gone.
+    home = old if old and not old.key and old.state == WAITING else stays
     return Occurrence(
         id=case.id,
         project=project,
-        entry_id=stays.entry_id if stays else None,
+        entry_id=home.entry_id if home else None,
         is_pinned=bool(stays and stays.is_pinned),
         key=key,
         phrase=phrase,
@@ -122,13 +124,16 @@ def _find_entries(project: Project, occurrences: list[Occurrence]) -> None:
     loose = [each for each in occurrences if not each.is_pinned]
     owners = dict(project.forms.filter(key__in={o.key for o in loose}).values_list("key", "entry"))
     founders = {o.key: o for o in loose if o.key not in owners and _makes_an_entry(o)}
+    homeless = [each for each in founders.values() if each.entry_id is None]
     entries = Entry.objects.bulk_create(
         Entry(project=project, citation_form=each.phrase, is_bare=len(each.words) < 2)
-        for each in founders.values()
+        for each in homeless
     )
+    for each, entry in zip(homeless, entries, strict=True):
+        each.entry_id = entry.pk
     forms = [
-        Form(project=project, key=key, entry=entry, phrase=entry.citation_form)
-        for key, entry in zip(founders, entries, strict=True)
+        Form(project=project, key=key, entry_id=each.entry_id, phrase=each.phrase)
+        for key, each in founders.items()
     ]
     add_forms(project, forms)
     owners |= {form.key: form.entry_id for form in forms}

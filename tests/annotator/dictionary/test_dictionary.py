@@ -74,6 +74,18 @@ def test_one_verdict_decides_each_line_of_a_group_and_one_undo_takes_it_back(idi
     assert entries(idioms)["kość niezgody"]["waiting"] == 3
 
 
+def test_an_undone_verdict_with_another_boundary_leaves_its_lines_in_their_group(idioms):
+    texts = [f"{who} pokazał przysłowiową kość niezgody." for who in ("Jan", "Wójt", "Sąd")]
+    fill(idioms, texts)
+    group = path(idioms, "kość niezgody") + "/group"
+    lines = [{"number": n, "words": spans(t, "pokazał kość")} for n, t in enumerate(texts, 1)]
+    verdict = idioms.rui.post(group, label="idiom", lines=lines)
+    settle()
+    idioms.rui.call("delete", f"revisions/{verdict['id']}")
+    settle()
+    assert len(idioms.rui.get(group)["lines"]) == 3
+
+
 def test_a_boundary_applies_to_each_line_that_it_fits(idioms):
     texts = [f"{verb} przysłowiową kość niezgody." for verb in ("Pokazał", "Pokazały im", "Widzę")]
     fill(idioms, texts)
