@@ -133,7 +133,14 @@ def _load_tables(backup: ZipFile, manifest: Manifest, progress: Progress) -> Non
 
 
 def _bring_up_to_date(progress: Progress) -> None:
-    executor = MigrationExecutor(connection)
+    def before_each(action: str, *_: object) -> None:
+        # PostgreSQL alters no table that has checks waiting, and here nothing commits between
+        # a migration that changes rows and the next one.
+        if action == "apply_start" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    progress("Updating the tables", 0, 0)
+    executor = MigrationExecutor(connection, before_each)
     executor.migrate(executor.loader.graph.leaf_nodes())
     emit_post_migrate_signal(0, False, connection.alias)
     # Their workers and the broker's messages stayed behind. Every job can be taken up again.
