@@ -9,14 +9,15 @@ from zipfile import BadZipFile, ZipFile
 
 import orjson
 
+from annotator.backup.meter import Meter
 from classifier.errors import FiguraError
+from classifier.progress import Progress, silent
 
 FORMAT = 1
 MANIFEST = "figura-backup.json"
 TABLES = "tables/"
 FILES = "files/"
 PROJECT_FOLDERS = "project-*"
-_CHUNK_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def is_backup(path: Path) -> bool:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
+def opened(path: Path, progress: Progress = silent) -> Iterator[tuple[ZipFile, Manifest]]:
     """A backup whose every byte has been checked."""
     with path.open("rb") as file:
         try:
@@ -69,10 +70,12 @@ def opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
             if file.read(2) != b"PK":
                 raise _not_a_backup(path) from error
             raise _damaged(path, "its end is missing, as when a copy is cut short") from error
+        size = sum(member.file_size for member in archive.infolist())
+        meter = Meter(progress, "Checking the backup", size)
         for member in archive.infolist():
             try:
                 with archive.open(member) as content:
-                    while content.read(_CHUNK_BYTES):
+                    for _ in meter.chunks(content):
                         pass
             # zipfile has no one error for a header whose bytes have changed.
             except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:

@@ -5,13 +5,15 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
 from django.conf import settings
 
 from annotator.backup.archive import FILES, PROJECT_FOLDERS, Manifest
+from annotator.backup.meter import Meter
+from classifier.files.archives import new_member
+from classifier.progress import Progress, silent
 
 
 def project_files(root: Path) -> list[str]:
@@ -51,30 +53,47 @@ def hold(held: Path) -> None:
             draft.replace(link)
 
 
-def would_be_lost(archive: ZipFile, manifest: Manifest) -> bool:
+def size_of(root: Path, names: list[str]) -> int:
+    return sum((root / name).stat().st_size for name in names)
+
+
+def pack(root: Path, archive: ZipFile, progress: Progress) -> list[str]:
+    names = project_files(root)
+    meter = Meter(progress, "Saving files", size_of(root, names))
+    for name in names:
+        with (root / name).open("rb") as file, new_member(archive, FILES + name) as member:
+            member.writelines(meter.chunks(file))
+    return names
+
+
+def would_be_lost(archive: ZipFile, manifest: Manifest, progress: Progress = silent) -> bool:
     """Not so when a site moves to another database and keeps its folder."""
-    kept = set(manifest.files)
-    return any(
-        name not in kept or _crc(settings.FIGURA_FILES / name) != archive.getinfo(FILES + name).CRC
-        for name in project_files(settings.FIGURA_FILES)
-    )
+    root, kept = settings.FIGURA_FILES, set(manifest.files)
+    names = project_files(root)
+    if not names or not kept.issuperset(names):
+        return bool(names)
+    meter = Meter(progress, "Comparing files", size_of(root, names))
+    return any(_crc(root / name, meter) != archive.getinfo(FILES + name).CRC for name in names)
 
 
-def _crc(path: Path) -> int:
+def _crc(path: Path, meter: Meter) -> int:
     crc = 0
     with path.open("rb") as file:
-        for chunk in iter(partial(file.read, 2**20), b""):
+        for chunk in meter.chunks(file):
             crc = zlib.crc32(chunk, crc)
     return crc
 
 
-def unpack(archive: ZipFile, name: str, folder: Path) -> None:
-    path = folder / name
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with archive.open(FILES + name) as content, path.open("wb") as file:
-        shutil.copyfileobj(content, file)
-        file.flush()
-        os.fsync(file.fileno())
+def unpack(archive: ZipFile, names: list[str], folder: Path, progress: Progress) -> None:
+    size = sum(archive.getinfo(FILES + name).file_size for name in names)
+    meter = Meter(progress, "Unpacking files", size)
+    for name in names:
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with archive.open(FILES + name) as content, path.open("wb") as file:
+            file.writelines(meter.chunks(content))
+            file.flush()
+            os.fsync(file.fileno())
 
 
 @contextmanager

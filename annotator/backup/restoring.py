@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from annotator import database
 from annotator.backup import archive, files, tables
 from annotator.backup.archive import Manifest
+from annotator.backup.meter import Meter
 from annotator.backup.saving import backup_lock
 from annotator.jobs.queueing import live_workers
 from annotator.ledger.search import index_cases
@@ -30,16 +31,16 @@ _OVERWRITE = "Add --overwrite to replace it, or set FIGURA_HOME to a new folder.
 
 
 def restore(path: Path, *, overwrite: bool = False, progress: Progress = silent) -> Manifest:
-    progress("Checking the backup", 0, 0)
-    with archive.opened(path) as (backup, manifest):
+    with archive.opened(path, progress) as (backup, manifest):
         known = MigrationLoader(None).disk_migrations
         if any((app, name) not in known for app, name in manifest.migrations):
             raise archive.too_new(manifest.release)
         with _no_server(), alone_with_schema(), backup_lock():
+            progress("Checking the present site", 0, 0)
             if _is_damaged():
                 _set_aside(overwrite)
             _refuse_if_in_use(overwrite)
-            if not overwrite and files.would_be_lost(backup, manifest):
+            if not overwrite and files.would_be_lost(backup, manifest, progress):
                 raise FiguraError(
                     f"{settings.FIGURA_FILES} has files that the backup lacks. Add --overwrite to"
                     " delete them, or set FIGURA_HOME to a new folder."
@@ -88,9 +89,8 @@ def _refuse_if_in_use(overwrite: bool) -> None:
 
 def _replace(backup: ZipFile, manifest: Manifest, progress: Progress) -> None:
     with files.scratch(".restoring") as folder:
-        for done, name in enumerate(manifest.files):
-            progress("Unpacking files", done, len(manifest.files))
-            files.unpack(backup, name, folder / "new")
+        files.unpack(backup, manifest.files, folder / "new", progress)
+        progress("Making the tables", 0, 0)
         try:
             # The swap ends after the transaction, so that a failed commit undoes it too. SQLite
             # can change tables in a transaction only if its checks were put off beforehand.
@@ -98,6 +98,7 @@ def _replace(backup: ZipFile, manifest: Manifest, progress: Progress) -> None:
                 _drop_tables()
                 _load_tables(backup, manifest, progress)
                 _bring_up_to_date(progress)
+                progress("Writing to disk", 0, 0)
                 swap.enter_context(files.swapped(folder / "new", folder / "old"))
         except (DataError, IntegrityError) as error:
             raise FiguraError(
@@ -123,12 +124,11 @@ def _load_tables(backup: ZipFile, manifest: Manifest, progress: Progress) -> Non
     if connection.vendor == "postgresql":
         # Migrations leave some foreign keys immediate, and the tables come in no special order.
         database.execute("SET CONSTRAINTS ALL DEFERRED")
-    done, total = 0, sum(stored.rows for stored in manifest.tables.values())
+    meter = Meter(progress, "Loading tables", sum(each.rows for each in manifest.tables.values()))
     for name, stored in manifest.tables.items():
-        progress("Loading tables", done, total)
         with backup.open(archive.table_member(name)) as lines:
-            tables.load(found[name], stored, lines)
-        done += stored.rows
+            tables.load(found[name], stored, lines, meter)
+    progress("Checking the tables", 0, 0)
     connection.check_constraints()
 
 

@@ -5,7 +5,6 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
 from django.db import connection
@@ -16,10 +15,12 @@ from filelock import BaseFileLock, FileLock
 
 from annotator.backup import archive, files, tables
 from annotator.backup.archive import Manifest
+from annotator.backup.meter import Meter
 from annotator.database import snapshot
 from annotator.serialising import to_json
 from annotator.serving.preparing import needs_migrating
 from classifier.errors import FiguraError
+from classifier.files.archives import new_member, new_zip
 from classifier.progress import Progress, silent
 
 AUTOMATIC_BACKUPS_KEPT = 3
@@ -64,13 +65,13 @@ def back_up(path: Path, progress: Progress = silent) -> Manifest:
     return manifest
 
 
-def back_up_before_migrating() -> Path:
+def back_up_before_migrating(progress: Progress) -> Path:
     folder: Path = settings.FIGURA_HOME / "backups"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Named for the state, so that trying a failed upgrade again pushes no earlier backup out.
     state = len(MigrationRecorder(connection).applied_migrations())
     path = folder / f"before-migration-{state + 1:04}.zip"
-    back_up(path)
+    back_up(path, progress)
     for old in sorted(folder.glob("before-migration-*.zip"), key=os.path.getmtime)[
         :-AUTOMATIC_BACKUPS_KEPT
     ]:
@@ -81,7 +82,7 @@ def back_up_before_migrating() -> Path:
 def _write(file: IO[bytes], progress: Progress) -> Manifest:
     with (
         files.scratch(".backing-up") as held,
-        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as out,
+        new_zip(file) as out,
     ):
         # A file is written before its row, and deleted after it. Holding the files on both sides
         # of the snapshot's moment keeps those that were deleted or added around it.
@@ -92,15 +93,12 @@ def _write(file: IO[bytes], progress: Progress) -> Manifest:
             files.hold(held)
             migrations = _last_applied(loader)
             found = tables.tables_of(loader.project_state(migrations).apps)
-            stored = {}
-            for done, (name, table) in enumerate(found.items()):
-                progress("Saving tables", done, len(found))
-                with out.open(archive.table_member(name), "w", force_zip64=True) as member:
-                    stored[name] = tables.dump(table, member)
-        names = files.project_files(held)
-        for done, name in enumerate(names):
-            progress("Saving files", done, len(names))
-            out.write(held / name, archive.FILES + name)
+            rows = sum(table._base_manager.count() for table in found.values())
+            meter, stored = Meter(progress, "Saving tables", rows), {}
+            for name, table in found.items():
+                with new_member(out, archive.table_member(name)) as member:
+                    stored[name] = tables.dump(table, member, meter)
+        names = files.pack(held, out, progress)
         manifest = Manifest(
             archive.FORMAT, version("figura"), made_at, [*map(list, migrations)], stored, names
         )

@@ -5,6 +5,7 @@ The models come from the migrations, not from today's code, so the tables may be
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import IO, Any
 
 import orjson
@@ -14,6 +15,7 @@ from django.db.models.functions import Cast
 
 from annotator import database
 from annotator.backup.archive import StoredTable
+from annotator.backup.meter import Meter
 
 Table = type[models.Model]
 
@@ -39,7 +41,7 @@ def tables_of(apps: Apps) -> dict[str, Table]:
     }
 
 
-def dump(table: Table, out: IO[bytes]) -> StoredTable:
+def dump(table: Table, out: IO[bytes], meter: Meter) -> StoredTable:
     fields = _fields(table)
     # JSON travels as its text, which keeps its null apart from SQL's, and any number exact.
     columns = [
@@ -49,16 +51,18 @@ def dump(table: Table, out: IO[bytes]) -> StoredTable:
         for field in fields.values()
     ]
     count = 0
-    for rows in database.batches(table._base_manager.values_list(*columns).iterator(BATCH), BATCH):
+    found = table._base_manager.values_list(*columns).iterator(BATCH)
+    for rows in meter.counted(database.batches(found, BATCH)):
         out.write(b"".join(orjson.dumps(row, _spelled, orjson.OPT_APPEND_NEWLINE) for row in rows))
         count += len(rows)
     return StoredTable(list(fields), count, _last_id(table))
 
 
-def load(table: Table, stored: StoredTable, lines: Iterable[bytes]) -> None:
+def load(table: Table, stored: StoredTable, lines: Iterable[bytes], meter: Meter) -> None:
     quote, fields = connection.ops.quote_name, _fields(table)
     name, columns = quote(table._meta.db_table), ", ".join(map(quote, stored.columns))
     rows = _rows(lines, [fields[column] for column in stored.columns])
+    batches = meter.counted(database.batches(rows, BATCH))
     # A migration may have put rows in, and the backup has its own copies of them.
     database.execute(f"DELETE FROM {name}")
     if connection.vendor == "postgresql":
@@ -67,10 +71,10 @@ def load(table: Table, stored: StoredTable, lines: Iterable[bytes]) -> None:
             connection.wrap_database_errors,
             cursor.copy(f"COPY {name} ({columns}) FROM STDIN") as copy,
         ):
-            for row in rows:
+            for row in chain.from_iterable(batches):
                 copy.write_row(row)
     else:
-        for batch in database.batches(rows, BATCH):
+        for batch in batches:
             database.insert(name, columns, batch)
     _continue_ids(table, stored.last_id)
 

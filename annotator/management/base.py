@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,7 +14,9 @@ from annotator.jobs.running import run_here
 from annotator.models import Job
 from annotator.serving.preparing import prepare
 from classifier.errors import FiguraError
-from classifier.progress import Progress
+from classifier.progress import Progress, silent
+
+SECONDS_BETWEEN_LINES = 3
 
 
 class FiguraCommand(BaseCommand):
@@ -56,18 +59,28 @@ class FiguraCommand(BaseCommand):
         return job
 
 
+def _in_lines() -> Progress:
+    """A line for each step, and more for one that lasts."""
+    told_at: dict[str, float] = {}
+
+    def tell(step: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if step not in told_at:
+            print(step, file=sys.stderr)
+        elif total and now - told_at[step] >= SECONDS_BETWEEN_LINES:
+            print(f"{step}: {done / total:.0%}", file=sys.stderr)
+        else:
+            return
+        told_at[step] = now
+
+    return tell
+
+
 @contextmanager
 def progress_bar(*, always: bool = False) -> Iterator[Progress]:
-    """Off a terminal it is silent, unless it must `always` name its steps."""
+    """Off a terminal it is silent, unless it must `always` tell how far it has got."""
     if not sys.stderr.isatty():
-        told: set[str] = set()
-
-        def name_step(step: str, done: int, total: int) -> None:
-            if always and step not in told:
-                told.add(step)
-                print(step, file=sys.stderr)
-
-        yield name_step
+        yield _in_lines() if always else silent
         return
 
     # Imported late: scripts never see a bar, and start quicker without it.
@@ -81,7 +94,13 @@ def progress_bar(*, always: bool = False) -> Iterator[Progress]:
     with progress.Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as bar:
-        task = bar.add_task("Starting", total=None)
-        yield lambda step, done, total: bar.update(
-            task, description=step, completed=done, total=total or None
-        )
+        tasks = {"Starting": bar.add_task("Starting", total=None)}
+
+        def show(step: str, done: int, total: int) -> None:
+            # A task of its own for each step, as rich cannot take a task's total away again.
+            if step not in tasks:
+                bar.remove_task(tasks.popitem()[1])
+                tasks[step] = bar.add_task(step, total=None)
+            bar.update(tasks[step], completed=done, total=total or None)
+
+        yield show

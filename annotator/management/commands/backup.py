@@ -23,7 +23,7 @@ class Command(FiguraCommand):
 
     def handle(self, **options: Any) -> None:
         path = options["file"] / dated_name() if options["file"].is_dir() else options["file"]
-        with progress_bar() as progress:
+        with progress_bar(always=True) as progress:
             manifest = back_up(path, progress)
         self.tell(f"Saved the site. {manifest.contents}")
         self.stdout.write(str(path))

@@ -7,6 +7,7 @@ from django.core.management.commands import migrate
 from django.db import connection
 
 from annotator.backup.saving import back_up_before_migrating, has_tables
+from annotator.management.base import progress_bar
 from annotator.serving.preparing import needs_migrating
 from classifier.errors import FiguraError
 
@@ -22,8 +23,10 @@ class Command(migrate.Command):
         if changes_tables and connection.vendor == "sqlite" and has_tables():
             try:
                 if needs_migrating() or options["migration_name"]:
-                    path = back_up_before_migrating()
+                    with progress_bar(always=True) as progress:
+                        path = back_up_before_migrating(progress)
                     print(f"Saved a backup before changing the tables: {path}", file=sys.stderr)
+                    print("Updating the tables. On a large site it takes a while.", file=sys.stderr)
             except (FiguraError, OSError) as error:
                 raise CommandError(
                     f"The tables were not changed, as they could not be backed up first. {error}"

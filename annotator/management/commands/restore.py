@@ -18,6 +18,6 @@ class Command(FiguraCommand):
         )
 
     def handle(self, **options: Any) -> None:
-        with progress_bar() as progress:
+        with progress_bar(always=True) as progress:
             manifest = restore(options["file"], overwrite=options["overwrite"], progress=progress)
         self.stdout.write(f"Restored the site as it was at {manifest.made_at}. {manifest.contents}")

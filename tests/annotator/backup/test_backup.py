@@ -5,9 +5,12 @@ import random
 import stat
 import threading
 import zipfile
+from collections import defaultdict
+from itertools import pairwise
 
 import pytest
 from django.apps import apps
+from django.core.management import call_command
 from django.db import OperationalError, connection
 from django.utils import timezone
 from filelock import FileLock
@@ -16,6 +19,7 @@ from annotator.backup import archive, files, restoring, tables
 from annotator.backup.restoring import restore
 from annotator.backup.saving import back_up
 from annotator.exporting.exports import delete_export
+from annotator.management import base
 from annotator.models import Export, Job, Project, Worker
 from annotator.team.projects import create_project
 from classifier.errors import FiguraError
@@ -87,7 +91,7 @@ def test_work_done_during_a_backup_is_neither_blocked_nor_half_saved(metaphors, 
         connection.close()
 
     def meanwhile(step, done, total):
-        if (step, done) == ("Saving tables", 1):
+        if (step, done) == ("Saving tables", 0):
             (person := threading.Thread(target=go_on_working)).start()
             person.join(30)
 
@@ -96,6 +100,37 @@ def test_work_done_during_a_backup_is_neither_blocked_nor_half_saved(metaphors, 
     assert not Export.objects.exists()
     restore(saved, overwrite=True)
     assert everything(settings) == before
+
+
+def test_progress_moves_within_one_large_table_or_file(metaphors, saved, monkeypatch):
+    monkeypatch.setattr(tables, "BATCH", 10)
+    metaphors.ada.upload(sentences(300))
+    (metaphors.project.folder / "large").write_bytes(bytes(20 * 2**20))
+    heard = defaultdict(list)
+
+    def listen(step, done, total):
+        heard[step].append(done / (total or 1))
+
+    back_up(saved, listen)
+    restore(saved, overwrite=True, progress=listen)
+    for step in (
+        "Saving tables",
+        "Saving files",
+        "Checking the backup",
+        "Unpacking files",
+        "Loading tables",
+    ):
+        assert (heard[step][0], heard[step][-1]) == (0, 1)
+        assert max(after - before for before, after in pairwise(heard[step])) < 0.1
+
+
+def test_off_a_terminal_the_commands_tell_their_progress(saved, capsys, monkeypatch):
+    monkeypatch.setattr(base, "SECONDS_BETWEEN_LINES", 0)
+    call_command("backup", saved)
+    printed = capsys.readouterr()
+    assert (printed.out, "Saving tables: 100%" in printed.err) == (f"{saved}\n", True)
+    call_command("restore", saved, "--overwrite")
+    assert "Loading tables: 100%" in capsys.readouterr().err
 
 
 def test_a_backup_that_fails_keeps_the_earlier_one_and_leaves_nothing(saved, settings):
