@@ -11,12 +11,16 @@ from classifier.errors import FiguraError
 from classifier.tasks import TASKS
 
 
+def find_project(name: str) -> Project | None:
+    return Project.objects.filter(name=name.strip(), deleted_at=None).first()
+
+
 @contextmanager
 def project_to_fill(
     command: FiguraCommand, name: str, task: str, language: str = ""
 ) -> Iterator[Project]:
     """A new project is removed again if the command fails before it holds anything."""
-    if project := Project.objects.filter(name=name.strip(), deleted_at=None).first():
+    if project := find_project(name):
         if task not in ("", project.task_name) or language not in ("", project.language):
             raise FiguraError(
                 f"“{project}” is a project for {project.task_name} in {project.language}. Name"

@@ -109,6 +109,18 @@ def test_cupt_means_idioms_and_an_outputs_suffix_names_its_format(home):
     )
 
 
+def test_a_marker_given_with_a_corpus_joins_the_saved_ones(home):
+    (home.home / "a.txt").write_text("To tzw. pikuś.\nTo dosłownie bułka z masłem.\n")
+    command = "corpus", "a.txt", "--project", "P", "--marker"
+    assert "markers are: tzw.\n" in home.command(*command, "tzw.").stderr
+    assert "dosłownie, tzw." in home.command(*command, "dosłownie", "--marker", "tzw.").stderr
+    report = json.loads(home.command("report", "--project", "P", "--json").stdout)
+    assert [(each["name"], each["snippets"]) for each in report["markers"]] == [
+        ("dosłownie", 1),
+        ("tzw.", 1),
+    ]
+
+
 def test_evaluate_prints_the_metaphor_papers_tables(home):
     printed = home.command(
         "evaluate", "metaphors", files("annotator.demo") / "metaphors.jsonl", "--method", "paper"

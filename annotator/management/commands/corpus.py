@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from annotator.management.base import FiguraCommand
-from annotator.management.projects import project_to_fill
+from annotator.management.projects import find_project, project_to_fill
 from annotator.management.reading import existing_path
 from annotator.predicting.corpora import add_corpus
 from annotator.team.projects import configure
@@ -18,14 +18,19 @@ class Command(FiguraCommand):
         parser.add_argument("--language", choices=IDIOMS.languages, default="")
         parser.add_argument("--name", default="", help="what pages call the corpus")
         parser.add_argument(
-            "--marker", action="append", help="set the project's markers; repeat for each"
+            "--marker",
+            action="append",
+            help="add to the project's markers, or name a new project's; repeat for each",
         )
         parser.add_argument("--index-only", action="store_true", help="add no snippets")
 
     def handle(self, **options: Any) -> None:
+        is_new = find_project(options["project"]) is None
         with project_to_fill(self, options["project"], IDIOMS.name, options["language"]) as project:
             if options["marker"]:
-                configure(project, {"markers": options["marker"]})
+                kept = [] if is_new else project.markers
+                configure(project, {"markers": [*kept, *options["marker"]]})
+                self.tell(f"The project's markers are: {', '.join(project.markers)}")
             job = self.finish(
                 add_corpus(
                     project, options["paths"], options["name"], mine=not options["index_only"]
