@@ -21,6 +21,7 @@ from classifier.files.records import Problem, Record
 from classifier.idioms.markers import MarkerSet, default_marker_names
 from classifier.items import Item, Prediction
 from classifier.methods import Registration, Setup
+from classifier.resources.catalogue import fetch_missing, missing_for
 from classifier.tasks import IDIOMS, TASKS, Task, checked_language
 
 PREDICTED_AT_ONCE = 500
@@ -85,6 +86,9 @@ class DetectingCommand(FiguraCommand):
     ) -> Iterator[Prediction]:
         if "threshold" in self.setup.parameters:
             registration.check_threshold(self.setup.parameters["threshold"])
+        if missing := missing_for(registration.task, registration.name):
+            with progress_bar(always=True) as progress:
+                fetch_missing(progress, missing)
         method = registration.load(self.setup)
         for batch in batches(records, PREDICTED_AT_ONCE):
             yield from method.predict([Item(record.text, record.focus) for record in batch])

@@ -1,5 +1,7 @@
 """Every resource that the methods need. Importing this loads no model."""
 
+from collections.abc import Sequence
+
 from classifier.errors import UnavailableError
 from classifier.metaphors.learned.files import ENCODER, TUNED_ENCODER
 from classifier.progress import Progress, silent
@@ -30,22 +32,39 @@ COUNTS = Derived(
 )
 
 CATALOGUE: tuple[Resource, ...] = (PARSER, WORDNET, COUNTS, ENCODER, TUNED_ENCODER)
+_OF_METHODS: dict[tuple[str, str], tuple[Resource, ...]] = {
+    ("metaphors", "paper"): (PARSER, WORDNET, COUNTS),
+    ("metaphors", "learned"): (PARSER, WORDNET, COUNTS, TUNED_ENCODER),
+}
 
 
 def missing_resources() -> list[Resource]:
     return [resource for resource in CATALOGUE if resource.is_missing]
 
 
-def fetch_missing(progress: Progress = silent) -> None:
-    missing = missing_resources()
-    for done, resource in enumerate(missing):
+def missing_for(task: str, method: str) -> list[Resource]:
+    missing = [each for each in _OF_METHODS.get((task, method), ()) if each.is_missing]
+    sources = [source for each in missing if isinstance(each, Derived) for source in each.made_from]
+    return [each for each in missing_resources() if each in missing or each in sources]
+
+
+def fetch_missing(progress: Progress = silent, missing: Sequence[Resource] | None = None) -> None:
+    """Every download is tried before anything is built: one quick message names all to get."""
+    missing = missing_resources() if missing is None else missing
+    failures = []
+    for done, resource in enumerate(sorted(missing, key=lambda each: isinstance(each, Derived))):
+        if failures and isinstance(resource, Derived):
+            break
         progress(f"Fetching {resource.title}", done, len(missing))
         try:
             resource.fetch()
         except UnavailableError as error:
-            lacking = ", ".join(each.title for each in missing[done:])
-            raise UnavailableError(
-                f"{error}\nStill missing: {lacking}. With no network, run `figura fetch` on another"
-                f" machine and copy its cache folder to {cache_folder()}."
-            ) from error
+            failures.append(str(error))
+    if failures:
+        lacking = ", ".join(each.title for each in missing if each.is_missing)
+        advice = (
+            f"Still missing: {lacking}. With no network, run `figura fetch` on another machine and"
+            f" copy its cache folder to {cache_folder()}."
+        )
+        raise UnavailableError("\n".join([*failures, advice]))
     progress("Models are ready", len(missing), len(missing))

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -81,6 +82,7 @@ class HubModel(Resource):
 
         for name, sha256 in self.files.items():
             try:
+                self._reach(name)
                 hf_hub_download(self.repository, name, revision=self.revision, local_dir=folder)
             except Exception as error:  # The hub's errors share no narrower base with httpx's.
                 raise UnavailableError(
@@ -98,6 +100,15 @@ class HubModel(Resource):
             verify(folder / name, sha256, tr("Try again."))
         shutil.rmtree(folder / ".cache", ignore_errors=True)
 
+    def _reach(self, name: str) -> None:
+        """One try, since with no network a download keeps trying for over 20 seconds."""
+        from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
+        from huggingface_hub.errors import HfHubHTTPError
+
+        url = hf_hub_url(self.repository, name, revision=self.revision)
+        with suppress(HfHubHTTPError):  # The hub has answered, and a busy one is worth the wait.
+            get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Derived(Resource):
@@ -105,6 +116,8 @@ class Derived(Resource):
 
     builder: str
     """A module that, run with a folder as its argument, fills it."""
+    made_from: tuple[Resource, ...] = ()
+    """The downloads that it reads."""
 
     def fill(self, folder: Path) -> None:
         # In a process of its own, so that the caller keeps none of the memory that it takes.

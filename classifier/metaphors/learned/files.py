@@ -26,4 +26,5 @@ TUNED_ENCODER = Derived(
     version=f"{hashlib.sha256(PARAMETERS_FILE.read_bytes()).hexdigest()[:12]}-1",
     title="the metaphor model",
     builder="classifier.metaphors.learned.build",
+    made_from=(ENCODER,),
 )

@@ -1,6 +1,7 @@
 import hashlib
 import io
 import tarfile
+import time
 from dataclasses import replace
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -8,8 +9,11 @@ from threading import Thread
 
 import huggingface_hub
 import pytest
+from django.core.management import call_command
 
 from classifier.errors import UnavailableError
+from classifier.metaphors.learned.files import ENCODER
+from classifier.resources.catalogue import PARSER
 from classifier.resources.sources import CondaPackage, Derived, HubModel, installed_file
 
 
@@ -69,6 +73,8 @@ def package(server):
 def model(server, monkeypatch):
     download = partial(huggingface_hub.hf_hub_download, endpoint=server.url, token=False)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    address = partial(huggingface_hub.hf_hub_url, endpoint=server.url)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_url", address)
     files = {"onnx/model.onnx": hashlib.sha256(ARCHIVE).hexdigest()}
     return HubModel(name="toy", version="1", title="the toy", repository="toys/toy", files=files)
 
@@ -119,6 +125,22 @@ def test_a_hub_model_out_of_reach_says_what_to_put_where(server, model):
         model.fetch()
     assert "onnx/model.onnx from huggingface.co/toys/toy" in str(refusal.value)
     assert str(model.folder) in str(refusal.value)
+
+
+@pytest.mark.parametrize(("method", "needs_encoder"), [("learned", True), ("paper", False)])
+def test_with_no_network_detect_names_every_download_with_no_waiting_or_building(
+    server, model, tmp_path, monkeypatch, method, needs_encoder
+):
+    server.shutdown()
+    server.server_close()
+    monkeypatch.setitem(vars(PARSER), "channel", f"{server.url}/channel")
+    monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("It waited to try again."))
+    monkeypatch.setattr(Derived, "fill", lambda *_: pytest.fail("It began to build."))
+    (rows := tmp_path / "rows.txt").write_text("Time is a thief.")
+    with pytest.raises(SystemExit) as refusal:
+        call_command("detect", "metaphors", rows, "--method", method)
+    assert f"{PARSER.archive} on another machine and put it in {tmp_path}" in str(refusal.value)
+    assert (f"put them in {ENCODER.folder}" in str(refusal.value)) is needs_encoder
 
 
 def test_a_builder_that_fails_gives_its_cause(server):
