@@ -77,8 +77,8 @@ class DetectingCommand(FiguraCommand):
 
         with progress_bar(always=True) as progress:
             folder = cached_index(paths, language, progress)
-        for skipped in Manifest.read(folder).report.skipped:
-            self.tell(f"Left out {skipped.name}: {skipped.reason}")
+        for remark in Manifest.read(folder).report.remarks:
+            self.tell(remark)
         return folder
 
     def predict(

@@ -93,10 +93,7 @@ def index_corpus(job: Job, progress: Progress) -> Outcome:
         tr("The project already has this text, as “{corpus}”.", corpus=twin)
         if twin
         else tr_count("Indexed {count:,} word.", "Indexed {count:,} words.", report.words),
-        *(
-            tr("Left out {name}: {reason}", name=each.name, reason=each.reason)
-            for each in report.skipped
-        ),
+        *report.remarks,
     ]
     return Outcome("\n".join(lines), result, lambda: delete_upload_of(job))
 

@@ -25,7 +25,7 @@ from classifier.corpus.sharing import (
     complete,
     whole_file,
 )
-from classifier.corpus.staging import Staged, size_of, stage, staged_lines
+from classifier.corpus.staging import Staged, size_of, stage, staged_lines, warnings_of
 from classifier.errors import FiguraError, UnavailableError
 from classifier.languages.language import get_language
 from classifier.progress import Progress, silent
@@ -37,6 +37,8 @@ SHARD_BYTES = 80_000_000
 FILE_BYTES_PER_PIECE = 4_000_000
 BULK_BYTES = 8_000_000
 """The size of shard from which the bulk lemmatiser repays the time that it takes to load."""
+READING = 2
+"""Goes up when the same files would give other paragraphs, so that cached indexes are redone."""
 
 STEP, TOTAL = translatable("Indexing the corpus"), 10_000
 READING_SHARE, TOKENISING_SHARE = 0.1, 0.7
@@ -79,7 +81,7 @@ def cached_index(paths: Sequence[Path], language: str, progress: Progress = sile
     """An index in the user's cache, which is made once and reused until the files change."""
     files = source_files(paths)
     stats = [file.path.stat() for file in files if file.path.exists()]
-    key = _fingerprint(files, language, [(stat.st_mtime_ns, stat.st_mode) for stat in stats])
+    key = _fingerprint(files, language, READING, [(s.st_mtime_ns, s.st_mode) for s in stats])
     given = ascii([language, *(str(path.absolute()) for path in paths)])
     home = cache_folder() / "corpora" / sha256(given.encode()).hexdigest()[:16]
     for folder in home.glob("*"):
@@ -136,7 +138,7 @@ class _Build:
             names,
             sha256("".join(part.digest for part in staged).encode()).hexdigest()[:16],
             tuple(piece.output.stat().st_size for piece in shards),
-            IndexReport(words, sum(part.files for part in staged), skipped),
+            IndexReport(words, sum(part.files for part in staged), skipped, warnings_of(staged)),
         )
         for path, _ in parts:
             path.unlink(missing_ok=True)

@@ -20,7 +20,7 @@ LONGEST_SENTENCE = 10_000
 
 
 def read_text(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
-    """Each line is a paragraph."""
+    """Its lines, which may be paragraphs or be hard-wrapped."""
     number, rest = 0, ""
     for number, piece in _lines(stream, PIECE):
         if piece.endswith("\n") or len(piece) < PIECE:
@@ -34,7 +34,7 @@ def read_text(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
 
 
 def read_json_lines(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
-    """Each line is an object, whose `text` has a paragraph on each of its own lines."""
+    """Each line is an object. Gives the lines of its `text`, and then an empty one."""
     for number, line in _records(stream):
         if not line:
             continue
@@ -55,8 +55,8 @@ def read_json_lines(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
                     number=number,
                 )
             )
-        for paragraph in record["text"].splitlines():
-            yield number, paragraph
+        for part in [*record["text"].splitlines(), ""]:
+            yield number, part
 
 
 def read_conllu(stream: IO[bytes]) -> Iterator[tuple[int, str]]:

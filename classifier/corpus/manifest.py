@@ -27,6 +27,17 @@ class IndexReport:
     """How many were indexed, counting each member of a zip archive."""
     skipped: tuple[Skipped, ...]
     """Those that contributed nothing."""
+    warnings: tuple[str, ...] = ()
+    """Of files that were indexed but may have been misread. Each begins with a file's name."""
+
+    @property
+    def remarks(self) -> list[str]:
+        """All that whoever added the corpus should be told."""
+        left_out = (
+            tr("Left out {name}: {reason}", name=each.name, reason=each.reason)
+            for each in self.skipped
+        )
+        return [*left_out, *self.warnings]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +72,9 @@ class Manifest:
                 tuple(stored["sources"]),
                 stored["digest"],
                 tuple(stored["shards"]),
-                IndexReport(report["words"], report["files"], skipped),
+                IndexReport(
+                    report["words"], report["files"], skipped, tuple(report.get("warnings", ()))
+                ),
             )
         except (OSError, ValueError, KeyError, TypeError):
             raise UnavailableError(

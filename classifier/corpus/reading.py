@@ -6,15 +6,16 @@ import lzma
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
-from classifier.corpus.formats import READERS, read_text
+from classifier.corpus.formats import READERS, read_json_lines, read_text
 from classifier.corpus.paragraph import Paragraph
+from classifier.corpus.wrapping import unwrapped
 from classifier.errors import FiguraError
 from classifier.text import clean
 from classifier.translation import tr
@@ -41,6 +42,8 @@ class Document(NamedTuple):
     name: str
     paragraphs: Iterator[Paragraph]
     """Raises FiguraError with the reason, possibly after yielding some."""
+    warnings: Set[str] = frozenset()
+    """Of doubtful text. They gather as the paragraphs are read."""
 
 
 def paragraphs(path: Path) -> Iterator[Paragraph]:
@@ -89,13 +92,13 @@ def documents(
             lambda: on_read(raw.tell()),
         )
         if archive is None:
-            yield Document(file.name, _read(file.name, lambda: raw, allowance))
+            yield _document(file.name, lambda: raw, allowance)
             return
         for member in archive.infolist():
             parts = [part for part in PurePosixPath(member.filename).parts if part.strip("./")]
             if not member.filename.endswith("/") and not _is_hidden(parts):
                 name = _printable("/".join([file.name, *parts]))
-                yield Document(name, _read(name, partial(_open_member, archive, member), allowance))
+                yield _document(name, partial(_open_member, archive, member), allowance)
 
 
 @dataclass
@@ -129,7 +132,14 @@ class _Bounded(io.RawIOBase):
         return len(data)
 
 
-def _read(name: str, opener: Callable[[], IO[bytes]], allowance: _Allowance) -> Iterator[Paragraph]:
+def _document(name: str, opener: Callable[[], IO[bytes]], allowance: _Allowance) -> Document:
+    warnings: set[str] = set()
+    return Document(name, _read(name, opener, allowance, warnings.add), warnings)
+
+
+def _read(
+    name: str, opener: Callable[[], IO[bytes]], allowance: _Allowance, warn: Callable[[str], None]
+) -> Iterator[Paragraph]:
     with _explained(), ExitStack() as stack:
         stream = stack.enter_context(opener())
         inner = PurePosixPath(name.lower())
@@ -144,7 +154,11 @@ def _read(name: str, opener: Callable[[], IO[bytes]], allowance: _Allowance) -> 
                 )
             )
         reader = READERS.get(inner.suffix, read_text)
-        for line, text in reader(io.BufferedReader(_Bounded(stream, allowance))):
+        lines = reader(io.BufferedReader(_Bounded(stream, allowance)))
+        # The other formats mark their paragraphs themselves.
+        if reader in (read_text, read_json_lines):
+            lines = unwrapped(lines, warn)
+        for line, text in lines:
             if text := clean(text):
                 yield Paragraph(text, f"{name}:{line}")
 

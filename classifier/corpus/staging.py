@@ -5,7 +5,7 @@ equal, and a single huge file can be indexed by several processes.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from hashlib import file_digest
 from pathlib import Path
@@ -30,6 +30,8 @@ class Staged:
     digest: str
     files: int
     skipped: tuple[Skipped, ...]
+    warnings: dict[str, list[str]] = field(default_factory=dict)
+    """The names of the files that each is about."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -45,6 +47,7 @@ def stage(files: Sequence[SourceFile], lines: Path, summary: IO[bytes], report: 
     """Write each paragraph to `lines` as its source, a tab and its text."""
     total, done, indexed = sum(map(size_of, files)) or 1, 0, 0
     skipped: list[Skipped] = []
+    warnings: dict[str, list[str]] = {}
 
     def reached(before: int, offset: int) -> None:
         report((before + offset) / total)
@@ -56,6 +59,8 @@ def stage(files: Sequence[SourceFile], lines: Path, summary: IO[bytes], report: 
                 try:
                     _append(document, output)
                     indexed += 1
+                    for warning in sorted(document.warnings):
+                        warnings.setdefault(warning, []).append(document.name)
                 except FiguraError as error:
                     skipped.append(Skipped(document.name, str(error)))
             if indexed + len(skipped) == accounted_for:
@@ -63,7 +68,20 @@ def stage(files: Sequence[SourceFile], lines: Path, summary: IO[bytes], report: 
             done += size_of(file)
     with lines.open("rb") as written:
         digest = file_digest(written, "sha256").hexdigest()
-    summary.write(orjson.dumps(Staged(lines.stat().st_size, digest, indexed, tuple(skipped))))
+    staged = Staged(lines.stat().st_size, digest, indexed, tuple(skipped), warnings)
+    summary.write(orjson.dumps(staged))
+
+
+def warnings_of(parts: Sequence[Staged]) -> tuple[str, ...]:
+    """Each once, since thousands of files may share a fault."""
+    about: dict[str, list[str]] = {}
+    for part in parts:
+        for warning, names in part.warnings.items():
+            about.setdefault(warning, []).extend(names)
+    return tuple(
+        f"{first}{tr(' and {count} more', count=len(others)) if others else ''}: {warning}"
+        for warning, (first, *others) in about.items()
+    )
 
 
 def _append(document: Document, output: IO[bytes]) -> None:

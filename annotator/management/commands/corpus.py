@@ -20,7 +20,7 @@ class Command(FiguraCommand):
         parser.add_argument(
             "--marker",
             action="append",
-            help="add to the project's markers, or name a new project's; repeat for each",
+            help="add one to the project's; repeat for each",
         )
         parser.add_argument("--index-only", action="store_true", help="add no snippets")
 
