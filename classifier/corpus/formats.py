@@ -2,13 +2,14 @@
 
 import io
 from collections.abc import Callable, Iterator
-from itertools import chain
 from typing import IO
 
 import orjson
 
 from classifier.corpus.tei import read_tei
 from classifier.errors import FiguraError
+from classifier.files import conllu
+from classifier.files.records import RowError
 from classifier.translation import tr
 
 Reader = Callable[[IO[bytes]], Iterator[tuple[int, str]]]
@@ -16,7 +17,6 @@ Reader = Callable[[IO[bytes]], Iterator[tuple[int, str]]]
 PIECE = 100_000
 """Characters at which a line of text is split, since some corpora are one long line."""
 LONGEST_RECORD = 20_000_000
-LONGEST_SENTENCE = 10_000
 
 
 def read_text(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
@@ -61,40 +61,17 @@ def read_json_lines(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
 
 def read_conllu(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
     """Each sentence is a paragraph: its `# text`, or else its forms."""
-    start, text, covered = 0, "", 0
-    forms: list[str] = []
-    for number, line in chain(_records(stream), [(0, "")]):
-        start = start or number
-        if not line:
-            yield start, text or "".join(forms)
-            start, text, covered, forms = 0, "", 0, []
-        elif line.startswith("#"):
-            key, _, value = line[1:].partition("=")
-            text = value if key.strip() == "text" else text
-        else:
-            columns = line.split("\t")
-            last = columns[0].rpartition("-")[2]
-            if len(columns) < 10 or not last.replace(".", "", 1).isdecimal() or len(last) > 9:
-                raise FiguraError(
-                    tr(
-                        "Line {number} is not CoNLL-U. It needs ten columns, the first a number,"
-                        " with tabs between them.",
-                        number=number,
-                    )
+    for sentence in conllu.sentences(line for _, line in _records(stream)):
+        try:
+            yield sentence.line, conllu.text_of(sentence, conllu.tokens_of(sentence))
+        except RowError as error:
+            raise FiguraError(
+                tr(
+                    "The sentence on line {line} is not CoNLL-U. {error}",
+                    line=sentence.line,
+                    error=error,
                 )
-            if len(forms) >= LONGEST_SENTENCE:
-                raise FiguraError(
-                    tr(
-                        "The sentence at line {line} has over {limit:,} tokens. Put an empty line"
-                        " after each sentence.",
-                        line=start,
-                        limit=LONGEST_SENTENCE,
-                    )
-                )
-            # A range such as 3-4 spells its words as they were written; 3.1 was never written.
-            if "." not in last and int(last) > covered:
-                covered = int(last)
-                forms.append(columns[1] + ("" if "SpaceAfter=No" in columns[9] else " "))
+            ) from None
 
 
 def _read_markup(stream: IO[bytes]) -> Iterator[tuple[int, str]]:

@@ -5,7 +5,6 @@ import io
 import lzma
 import os
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from classifier.corpus.formats import READERS, read_json_lines, read_text
 from classifier.corpus.paragraph import Paragraph
 from classifier.corpus.wrapping import unwrapped
 from classifier.errors import FiguraError
+from classifier.files.archives import DAMAGE, check_member, is_hidden, visible_members
 from classifier.text import clean
 from classifier.translation import tr
 
@@ -64,7 +64,7 @@ def source_files(paths: Iterable[Path]) -> list[SourceFile]:
             raise FiguraError(tr("There is no file or folder “{path}”. Check its name.", path=path))
         top = Path(os.path.abspath(path))  # noqa: PTH100 (resolve() would rename links)
         for file in sorted(top.rglob("*")) if top.is_dir() else [top]:
-            if not file.is_dir() and not _is_hidden(file.relative_to(top).parts):
+            if not file.is_dir() and not is_hidden(file.relative_to(top).parts):
                 name = _printable(file.relative_to(top.parent).as_posix())
                 files.setdefault(file.resolve(), SourceFile(file, name))
     return list(files.values())
@@ -94,11 +94,9 @@ def documents(
         if archive is None:
             yield _document(file.name, lambda: raw, allowance)
             return
-        for member in archive.infolist():
-            parts = [part for part in PurePosixPath(member.filename).parts if part.strip("./")]
-            if not member.filename.endswith("/") and not _is_hidden(parts):
-                name = _printable("/".join([file.name, *parts]))
-                yield _document(name, partial(_open_member, archive, member), allowance)
+        for member, path in visible_members(archive):
+            name = _printable(f"{file.name}/{path}")
+            yield _document(name, partial(_open_member, archive, member), allowance)
 
 
 @dataclass
@@ -164,13 +162,7 @@ def _read(
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
-    if member.flag_bits & 1:
-        raise FiguraError(tr("It has a password. Pack it again without one."))
-    # With other methods, zipfile expands a whole block in memory, however large.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise FiguraError(
-            tr("Its compression method is unusual. Pack it again as an ordinary zip.")
-        )
+    check_member(member)
     return archive.open(member)
 
 
@@ -180,15 +172,7 @@ def _explained() -> Iterator[None]:
         yield
     except PermissionError:
         raise FiguraError(tr("Figura may not read it. Check its permissions.")) from None
-    except (
-        EOFError,
-        NotImplementedError,
-        OSError,
-        ValueError,
-        lzma.LZMAError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+    except (*DAMAGE, lzma.LZMAError) as error:
         # An OSError's full text has the absolute path in it.
         cause = getattr(error, "strerror", None) or error
         raise FiguraError(
@@ -199,10 +183,6 @@ def _explained() -> Iterator[None]:
 def _failing(error: FiguraError) -> Iterator[Paragraph]:
     yield from ()
     raise error
-
-
-def _is_hidden(parts: Iterable[str]) -> bool:
-    return any(part.startswith(".") or part == "__MACOSX" for part in parts)
 
 
 def _printable(name: str) -> str:

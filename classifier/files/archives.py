@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import IO
@@ -12,6 +12,8 @@ from classifier.files import limits
 from classifier.translation import tr
 
 ZIP_START = b"PK\x03\x04"
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
+"""What reading a damaged zip or gzip file may raise."""
 
 
 def is_zip(file: IO[bytes]) -> bool:
@@ -38,30 +40,45 @@ def opened_zip(file: IO[bytes], most_bytes: int) -> Generator[zipfile.ZipFile]:
                         limit=most_bytes // limits.MEGABYTE,
                     )
                 )
-            if not all(map(_is_ordinary, members)):
-                raise FiguraError(
-                    tr("The file has a password or unusual compression. Save it again without.")
-                )
+            for member in members:
+                check_member(member)
             yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError):
+    except DAMAGE:
         raise FiguraError(
             tr("The file is damaged, cut short or in another format. Save or download it again.")
         ) from None
 
 
-def _is_ordinary(member: zipfile.ZipInfo) -> bool:
+def check_member(member: zipfile.ZipInfo) -> None:
+    # With other methods, zipfile expands a whole block in memory, however large.
     is_streamed = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-    return is_streamed and not member.flag_bits & 1
+    if member.flag_bits & 1 or not is_streamed:
+        raise FiguraError(
+            tr("The file has a password or unusual compression. Save it again without.")
+        )
+
+
+def is_hidden(parts: Iterable[str]) -> bool:
+    """Of a path's parts. macOS adds hidden copies to every zip that it makes."""
+    return any(part.startswith(".") or part == "__MACOSX" for part in parts)
+
+
+def visible_members(archive: zipfile.ZipFile) -> Iterator[tuple[zipfile.ZipInfo, PurePosixPath]]:
+    """Its files, each with a path that stays inside the archive."""
+    for member in archive.infolist():
+        parts = [part for part in PurePosixPath(member.filename).parts if part.strip("./")]
+        if not member.filename.endswith("/") and not is_hidden(parts):
+            yield member, PurePosixPath(*parts)
 
 
 def json_members(archive: zipfile.ZipFile) -> list[str]:
-    """Without the hidden copies that macOS adds."""
-    paths = {name: PurePosixPath(name.lower()) for name in archive.namelist()}
-    names = [
-        name
-        for name, path in paths.items()
-        if path.suffix in (".json", ".jsonl") and not path.name.startswith(".")
-    ]
+    names = list(
+        dict.fromkeys(
+            member.filename
+            for member, path in visible_members(archive)
+            if path.suffix.lower() in (".json", ".jsonl")
+        )
+    )
     if not names:
         raise FiguraError(
             tr("The zip holds no JSON or JSON Lines file. Unpack it and import a file.")

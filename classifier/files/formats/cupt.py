@@ -1,14 +1,12 @@
 """CoNLL-U, and PARSEME's cupt, which adds a column of multiword expressions."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import chain
+from collections.abc import Iterable
 from typing import Any, BinaryIO
 
 import orjson
 
-from classifier.files import limits
+from classifier.files.conllu import COLUMNS, MWE, Sentence, Token, sentences, text_of, tokens_of
 from classifier.files.native import to_native
 from classifier.files.records import Dataset, Problem, Record, RowError
 from classifier.files.source import Rows, Source
@@ -16,98 +14,28 @@ from classifier.files.tokens import token_spans
 from classifier.files.values import shown
 from classifier.tasks import IDIOMS, UNUSABLE
 from classifier.text import Span, Words, spelled
-from classifier.translation import tr, tr_count
+from classifier.translation import tr
 
-MWE = "PARSEME:MWE"
-COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 CATEGORY = "ID"
 """PARSEME's categories of idioms all end so. Figura does not know which of them an idiom is."""
 OURS = "figura"
 """The comment that holds the rest of the native row."""
 
-_ID = re.compile(r"(\d{1,9})(?:-(\d{1,9})|(\.\d+))?")
 _UNUSUAL_SPACE = re.compile(r"[^\S ]")
 
 
-@dataclass
-class _Sentence:
-    line: int
-    comments: dict[str, str] = field(default_factory=dict)
-    tokens: list[str] = field(default_factory=list)
-
-
-@dataclass
-class _Token:
-    """A word as it was written, with the expression codes of the words that it contracts."""
-
-    form: str
-    space: str
-    codes: list[str]
-
-
 def read(source: Source) -> Rows:
-    columns = list(COLUMNS)
-    for sentence in _sentences(source.text().lines()):
-        columns = sentence.comments.get("global.columns", "").split() or columns
+    for sentence in sentences(source.text().lines()):
         try:
-            if sentence.tokens:
-                yield sentence.line, _row(sentence, _tokens(sentence, columns), source)
+            if sentence.rows:
+                yield sentence.line, _row(sentence, tokens_of(sentence), source)
         except RowError as error:
             yield Problem(sentence.line, str(error))
 
 
-def _sentences(lines: Iterator[str]) -> Iterator[_Sentence]:
-    sentence, size = _Sentence(1), 0
-    for number, raw in enumerate(chain(lines, [""]), 1):
-        line = raw.strip()
-        if (size := size + len(line)) > limits.ROW_CHARACTERS:
-            raise limits.row_too_long(tr("The sentence on line {line}", line=sentence.line))
-        if not line:
-            yield sentence
-            sentence, size = _Sentence(number + 1), 0
-        elif line.startswith("#"):
-            key, _, value = line[1:].partition("=")
-            sentence.comments[key.strip()] = value.strip()
-        else:
-            sentence.tokens.append(line)
-
-
-def _tokens(sentence: _Sentence, columns: list[str]) -> list[_Token]:
-    tokens: list[_Token] = []
-    place = columns.index(MWE) if MWE in columns else len(COLUMNS)
-    form = columns.index("FORM") if "FORM" in columns else 1
-    covered = previous = 0
-    for line in sentence.tokens:
-        cells = line.split("\t")
-        if len(cells) < max(2, len(columns)) or not (number := _ID.fullmatch(cells[0])):
-            raise RowError(
-                tr_count(
-                    "{line} is not a token: it needs a number and {count} more column, with tabs"
-                    " between them.",
-                    "{line} is not a token: it needs a number and {count} more columns, with tabs"
-                    " between them.",
-                    len(columns) - 1,
-                    line=shown(line),
-                )
-            )
-        if number[3]:  # An empty node, which was never written.
-            continue
-        if int(number[1]) <= previous:
-            raise RowError(
-                tr("The tokens' numbers start again. Put an empty line after a sentence.")
-            )
-        if int(number[1]) > covered:
-            tokens.append(_Token(cells[form], "" if "SpaceAfter=No" in line else " ", []))
-            covered = int(number[2] or number[1])
-        if not number[2]:
-            previous = int(number[1])
-            tokens[-1].codes += cells[place].split(";") if place < len(cells) else ["_"]
-    return tokens
-
-
-def _row(sentence: _Sentence, tokens: list[_Token], source: Source) -> dict[str, Any]:
+def _row(sentence: Sentence, tokens: list[Token], source: Source) -> dict[str, Any]:
     comments = sentence.comments
-    text = comments.get("text") or "".join(token.form + token.space for token in tokens).strip()
+    text = text_of(sentence, tokens)
     name = comments.get("sent_id") or comments.get("source_sent_id", "").rpartition(" ")[2]
     row: dict[str, Any] = {"text": text}
     row |= _our_row(comments[OURS]) if OURS in comments else {"id": name}
@@ -134,7 +62,7 @@ def _our_row(comment: str) -> dict[str, Any]:
     return row
 
 
-def _expressions(tokens: list[_Token], text: str) -> list[tuple[str, list[Span]]]:
+def _expressions(tokens: list[Token], text: str) -> list[tuple[str, list[Span]]]:
     categories: dict[str, str] = {}
     spans: dict[str, list[Span]] = {}
     end = 0
