@@ -1,7 +1,7 @@
 """An entry as its page and the API show it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import reduce
 from itertools import combinations
@@ -13,6 +13,7 @@ from django.db.models import Q
 from annotator.database import write_transaction
 from annotator.dictionary.due import ask_for_update
 from annotator.dictionary.groups import Line, lines_of
+from annotator.dictionary.listing import Heading
 from annotator.dictionary.standing import IDIOM
 from annotator.models import Entry, Revision
 from classifier.dictionary.articles import Quotation, Translation
@@ -77,23 +78,11 @@ class Event:
 
 
 @dataclass(frozen=True)
-class FullEntry:
-    id: int
+class FullEntry(Heading):
     version: int
     merged_into: int | None
-    citation_form: str
-    status: str
-    is_new: bool
-    is_model_labelled: bool
-    twin: int | None
-    """Another entry with the same lemmas."""
-    waiting: int
-    confirmed: int
-    sources: int
     variants: list[str]
     slots: str
-    definition: str
-    usage: str
     notes: str
     translations: list[Translation]
     citations: list[Quotation]
@@ -107,21 +96,11 @@ def full_entry(entry: Entry) -> FullEntry:
     forms = entry.forms.order_by("-confirmed", "id").values_list("id", "phrase", "confirmed")
     revisions = entry.revisions.select_related("member", "other", "bulk").order_by("-id")
     return FullEntry(
-        entry.pk,
+        *(entry.serializable_value(field.name) for field in fields(Heading)),
         entry.version,
         entry.merged_into_id,
-        entry.citation_form,
-        entry.status,
-        entry.is_new,
-        entry.is_model_labelled,
-        entry.twin_id,
-        entry.waiting,
-        entry.confirmed,
-        entry.sources,
         entry.variants,
         entry.slots,
-        entry.definition,
-        entry.usage,
         entry.notes,
         [Translation(**each) for each in entry.translations],
         [Quotation.from_json(each) for each in entry.citations],

@@ -12,6 +12,7 @@ from annotator.ledger.log import SKIP
 from annotator.ledger.settling import suggesting_method
 from annotator.models import Entry, Occurrence, Project
 from classifier.dictionary.alphabet import sort_key
+from classifier.idioms.markers import without_marker
 from classifier.text import Words, word_spans
 
 IDIOM, WAITING = "idiom", Occurrence.WAITING
@@ -48,9 +49,8 @@ def standing_of(project: Project, case: Case, earlier: Words = ()) -> Standing:
 def _word_after_marker(case: Case) -> Words:
     if case.focus is None:
         return ()
-    start, end = case.focus
-    edge = end if case.text[start].isalnum() else start
-    return tuple(span for span in word_spans(case.text) if span[0] >= edge)[:1]
+    words = without_marker(case.text, tuple(word_spans(case.text)), case.focus)
+    return tuple(span for span in words if span[0] >= case.focus[0])[:1]
 
 
 def is_unanswered(case: Case) -> bool:

@@ -17,6 +17,7 @@ from annotator.jobs.activity import activity
 from annotator.models import Entry, Member, Revision, Role
 from annotator.pages.base import cleaned, project_action, project_page, show
 from classifier.dictionary.fitting import REACH
+from classifier.idioms.markers import without_marker
 from classifier.text import word_spans
 from classifier.translation import tr
 
@@ -93,8 +94,9 @@ class Excerpt:
     @classmethod
     def of(cls, line: groups.Line) -> "Excerpt":
         text, spans = line.text, word_spans(line.text)
-        start, end = line.focus or (0, 0)
-        anchor = sum(span[1] <= start for span in spans)
+        focus = line.focus or (0, 0)
+        anchor = sum(span[1] <= focus[0] for span in spans)
+        free = without_marker(text, tuple(spans), focus)
         marked = [place for place, span in enumerate(spans) if span in line.words]
         first = max(0, min([anchor - REACH, *marked]))
         last = min(len(spans) - 1, max([anchor + REACH, *marked]))
@@ -105,7 +107,7 @@ class Excerpt:
                 "text": text[slice(*spans[place])],
                 "after": text[spans[place][1] : following[place]],
                 "isMarked": place in marked,
-                "isMarker": text[start].isalnum() and start <= spans[place][0] < end,
+                "isMarker": spans[place] not in free,
             }
             for place in range(first, last + 1)
         ]

@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from classifier.dictionary.articles import LONGEST_FORM
 from classifier.dictionary.fitting import Lemmatised
 from classifier.idioms.learned.words import Part, get_analyser
+from classifier.idioms.markers import without_marker
 from classifier.text import WORD, Span, Words, word_spans
 
 REMEMBERED_PHRASES = 50_000
@@ -54,13 +55,10 @@ def group_key(phrase: str, language: str) -> str:
 
 def lemmatise(text: str, marker: Span | None, language: str) -> Lemmatised:
     spans = word_spans(text)
-    start, end = marker or (0, 0)
-    anchor = sum(span[1] <= start for span in spans)
-    # Quotation marks hold the idiom. Any other marker is no part of it.
-    end = end if text[start : start + 1].isalnum() else start
+    anchor = sum(span[1] <= marker[0] for span in spans) if marker else 0
+    kept = set(without_marker(text, tuple(spans), marker) if marker else spans)
     words = (
-        "" if left < end and start < right else _lemmas(text[left:right].lower(), language)
-        for left, right in spans
+        _lemmas(text[slice(*span)].lower(), language) if span in kept else "" for span in spans
     )
     return Lemmatised(" ".join(words), anchor)
 
