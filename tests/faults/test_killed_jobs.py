@@ -1,16 +1,6 @@
 """Each kind of job, in a process that gets `kill -9` part-way and again just before its end."""
 
-import io
-import json
-import multiprocessing
-import os
-import signal
-import time
-from pkgutil import resolve_name
-
 import pytest
-from django.db import connection
-from django.utils import timezone
 
 from annotator.browsing.filters import Filters
 from annotator.dictionary.due import ask_for_update
@@ -20,10 +10,8 @@ from annotator.importing import storing
 from annotator.importing.master_list import start_master_list
 from annotator.importing.mining import start_mining
 from annotator.importing.tidying import tidy_where_due
-from annotator.importing.uploads import Upload, start_import
 from annotator.importing.withdrawal import start_withdrawal
 from annotator.jobs import queueing, running
-from annotator.jobs.activity import activity
 from annotator.jobs.kinds import HANDLERS
 from annotator.models import Bulk, Decision, Item, Job, Prediction, Repeat
 from annotator.predicting.corpora import add_corpus
@@ -33,65 +21,22 @@ from annotator.predicting.loading import method_of
 from annotator.predicting.trying import start_trying
 from annotator.reviewing.bulk import start_bulk, start_bulk_undo
 from annotator.team.projects import configure
-from classifier.files.records import ReadOptions, Record
 from classifier.metaphors import master_list
 from classifier.tasks import IDIOMS, METAPHORS
 from tests.annotator.cast import Team, sentences, work
-from tests.server import eventually
+from tests.faults.jobs import (
+    FORKS,
+    ITEMS,
+    die,
+    import_job,
+    in_a_process,
+    kill_during,
+    miss,
+    uploaded,
+)
 
-ITEMS = 450
 SNIPPETS = "".join(f"To przysłowiowa bułka z masłem numer {n}.\n" for n in range(ITEMS))
-# Python warns of a fork beside threads. These children use none of the parent's.
-pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork")
-
-
-def die(*_):
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
-def in_a_process(function):
-    connection.close()
-    process = multiprocessing.get_context("fork").Process(target=function)
-    process.start()
-    return process
-
-
-def kill_during(job, commits=None):
-    """As it is about to make a commit after this many or, with none given, has done its work."""
-
-    def doomed():
-        handler, commit, made = resolve_name(HANDLERS[job.kind]), connection.commit, []
-
-        def counted():
-            made.append(die() if len(made) == commits else commit())
-
-        def doomed_handler(*arguments):
-            connection.commit = counted
-            die(handler(*arguments))
-
-        running.handler_of = lambda _: doomed_handler
-        running.run(job.pk)
-
-    process = in_a_process(doomed)
-    process.join()
-    assert process.exitcode == -signal.SIGKILL
-
-
-def miss(job):
-    """What any worker's round does once the job has been silent for long enough."""
-    Job.objects.filter(pk=job.pk).update(beat_at=timezone.now() - 2 * queueing.SILENCE)
-    queueing.recover()
-    job.refresh_from_db()
-    return job.state
-
-
-def uploaded(team, name, content):
-    return Upload.create(team.project, [(name, io.BytesIO(content.encode()))])
-
-
-def import_job(team, rows):
-    lines = "".join(json.dumps(row) + "\n" for row in rows)
-    return start_import(team.project, uploaded(team, "a.jsonl", lines), ReadOptions())
+pytestmark = FORKS
 
 
 def filled(**fields):
@@ -325,71 +270,6 @@ def test_repeats_are_merged_even_if_their_import_is_cancelled_once_published(sit
         work("tidy")
     assert team.ada.get("report")["gold"] == ITEMS
     assert Job.objects.filter(kind="tidy").count() == 1
-
-
-@pytest.fixture
-def frozen(metaphors):
-    """An import whose process is alive but gives no sign, as when a library holds the GIL."""
-    job = import_job(metaphors, sentences(ITEMS))
-
-    def freeze():
-        running.handler_of = lambda _: lambda *_: os.kill(os.getpid(), signal.SIGSTOP)
-        running.run(job.pk)
-
-    process = in_a_process(freeze)
-    os.waitpid(process.pid, os.WUNTRACED)
-    yield job, process
-    process.kill()
-    process.join()
-
-
-def test_a_silent_job_is_given_to_another_only_once_its_process_is_dead(frozen):
-    job, process = frozen
-    assert miss(job) == "running"
-    assert not activity(job.project).is_stalled
-    process.kill()
-    process.join()
-    assert activity(job.project).is_stalled
-    assert miss(job) == "queued"
-
-
-def test_nothing_follows_a_cancelled_import_until_its_process_lets_go(metaphors, frozen):
-    job, process = frozen
-    queueing.cancel(job)
-    queueing.retry(job)
-    following = import_job(metaphors, sentences(1, start=1000))
-    for each in job, following:
-        assert running.start(each, is_quick=True).state == "queued"
-    process.kill()
-    process.join()
-    work("import")
-    assert metaphors.ada.get("report")["items"] == ITEMS + 1
-
-
-def test_a_running_job_stops_when_it_is_cancelled_and_leaves_nothing(metaphors, monkeypatch):
-    monkeypatch.setattr(running, "REPORT_SECONDS", 0.01)
-    job = import_job(metaphors, sentences(ITEMS))
-
-    def endless(job, progress):
-        def rows():
-            for number in range(10**9):
-                progress("Reading", number, 0)
-                time.sleep(0.001)
-                yield Record(f"Sentence {number}.")
-
-        return storing.store_records(job, "Endless", rows())
-
-    monkeypatch.setattr(running, "handler_of", lambda _: endless)
-    process = in_a_process(lambda: running.run(job.pk))
-    try:
-        eventually(Item.objects.exists, 20)
-        metaphors.ada.call("delete", f"jobs/{job.pk}")
-        process.join(20)
-        assert process.exitcode == 0
-    finally:
-        process.kill()
-    assert not Item.objects.exists()
-    assert metaphors.ada.get(f"jobs/{job.pk}")["state"] == "cancelled"
 
 
 def test_an_item_that_makes_a_method_raise_fails_alone(site, monkeypatch):
