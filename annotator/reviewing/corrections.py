@@ -1,6 +1,9 @@
 """Correcting an item's text, which makes a new version of it."""
 
+import re
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import accumulate
 
 from annotator.errors import ConflictError
 from annotator.ledger.case import Case
@@ -13,19 +16,23 @@ from annotator.predicting.runs import predict_items
 from annotator.reviewing.decisions import ensure_present, existing_id
 from annotator.team.projects import marker_set
 from classifier.errors import FiguraError
+from classifier.files.limits import TEXT_CHARACTERS
 from classifier.tasks import UNUSABLE
 from classifier.text import Span, clean, words_within
 from classifier.translation import tr
 
-LONGEST_TEXT = 5000
+COMPARED_BY_LETTER = 1000
+"""Characters. The time grows with their square, and the project's other writers are waiting."""
+Change = tuple[str, int, int, int, int]
+"""Its kind, and its start and end in the old text and in the new."""
 
 
 def correct_text(member: Member, number: int, text: str, version: int) -> None:
     """Answers follow their words into the new text. Skips and `unusable` end with the old one."""
     project, text = member.project, clean(text)
-    if not 0 < len(text) <= LONGEST_TEXT:
+    if not 0 < len(text) <= TEXT_CHARACTERS:
         raise FiguraError(
-            tr("The text must have from 1 to {limit:,} characters.", limit=LONGEST_TEXT)
+            tr("The text must have from 1 to {limit:,} characters.", limit=TEXT_CHARACTERS)
         )
     with writing(project):
         with changing(project, [existing_id(project, number)]) as (case,):
@@ -47,7 +54,7 @@ def correct_text(member: Member, number: int, text: str, version: int) -> None:
 
 
 def _rewrite(member: Member, case: Case, text: str) -> None:
-    changes = SequenceMatcher(None, case.text, text, autojunk=False).get_opcodes()
+    changes = list(_changes(case.text, text))
 
     def follow(span: Span) -> Span | None:
         parts = [
@@ -87,6 +94,27 @@ def _rewrite(member: Member, case: Case, text: str) -> None:
     )
     case.text, case.focus, case.identity, case.guesses = text, focus, identity, {}
     case.version += 1
+
+
+def _changes(old: str, new: str) -> Iterator[Change]:
+    """Long texts are compared word by word, and then by letter where they differ."""
+    if max(len(old), len(new)) <= COMPARED_BY_LETTER:
+        yield from _compared(old, new)
+        return
+    words = [re.findall(r"\w+\W*|\W+", text) for text in (old, new)]
+    in_old, in_new = ([0, *accumulate(map(len, each))] for each in words)
+    for kind, *places in _compared(*words):
+        start, end = (in_old[place] for place in places[:2])
+        new_start, new_end = (in_new[place] for place in places[2:])
+        if kind == "replace" and max(end - start, new_end - new_start) <= COMPARED_BY_LETTER:
+            for finer, a, b, c, d in _compared(old[start:end], new[new_start:new_end]):
+                yield finer, start + a, start + b, new_start + c, new_start + d
+        else:
+            yield kind, start, end, new_start, new_end
+
+
+def _compared(old: Sequence[str], new: Sequence[str]) -> Sequence[Change]:
+    return SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
 
 
 def _still_valid(rows: list[Row]) -> list[Row]:

@@ -1,5 +1,6 @@
 import pytest
 
+from classifier.files.limits import TEXT_CHARACTERS
 from tests.annotator.cast import sentences, spans
 
 SNIPPET = "😀 Odesłała mnie z przysłowiowym kwitkiem."
@@ -135,6 +136,17 @@ def test_a_reviewers_answer_from_the_queue_is_one_more_opinion(metaphors):
     metaphors.ada.upload(sentences(1, label="dead"))
     metaphors.rui.decide(metaphors.rui.next()[0], "live")
     assert metaphors.ada.gold(1) == "disputed"
+
+
+@pytest.mark.parametrize("varied", [True, False])
+def test_a_text_as_long_as_an_import_allows_can_be_corrected_all_through(metaphors, varied):
+    half = " ".join(f"Word{n * varied} is here." for n in range(2000))[: TEXT_CHARACTERS // 2 - 10]
+    text = f"A {half} swomp {half} end"
+    metaphors.ada.upload([{"text": text, "target": spans(text, "swomp")[0]}])
+    mended = f"The {half} swamp {half} close.".ljust(TEXT_CHARACTERS, ".")
+    metaphors.rui.call("patch", "items/1", {"text": mended + ".", "version": 1}, status=400)
+    item = metaphors.rui.call("patch", "items/1", {"text": mended, "version": 1})["item"]
+    assert (item["text"], item["focus"]) == (mended, spans(mended, "swamp")[0])
 
 
 def test_a_reviewer_can_correct_the_words_alone(metaphors):
