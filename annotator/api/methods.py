@@ -102,23 +102,28 @@ class Scope(Input):
     )
 
 
-class Report(ProjectView):
+class FiguresView(ProjectView):
     role = Role.ANNOTATOR
 
+    def figures(self, *, with_people: bool = False) -> report.Report:
+        """A page's old address falls back to the headline. A script must hear of its mistake."""
+        scope = self.query(Scope)
+        found = report_of(self.project, **scope, with_people=with_people)
+        if scope["view"] not in ("", found.view.key):
+            keys = ", ".join(view.key for view in found.views)
+            raise serializers.ValidationError({"view": [f"Choose from: {keys}."]})
+        return found
+
+
+class Report(FiguresView):
     @Operation("Read the dashboard's figures", query=(Scope,), reply=report.Report)
     def get(self, request: Request, project_id: int) -> Response:
-        return Response(
-            report_of(self.project, **self.query(Scope), with_people=self.member.is_reviewer)
-        )
+        return Response(self.figures(with_people=self.member.is_reviewer))
 
 
-class Breakdown(ProjectView):
-    role = Role.ANNOTATOR
-
+class Breakdown(FiguresView):
     @Operation(
         "Read the figures by imported column", query=(Scope,), reply=dict[str, list[ValueFigures]]
     )
     def get(self, request: Request, project_id: int) -> Response:
-        return Response(
-            breakdown_of(self.project, report_of(self.project, **self.query(Scope)).view)
-        )
+        return Response(breakdown_of(self.project, self.figures().view))

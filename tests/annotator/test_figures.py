@@ -159,3 +159,12 @@ def test_the_curve_foretells_what_applying_a_threshold_does(metaphors):
             curve["view"]["key"]
         ]
         assert [score["precision"], score["recall"], score["f"]] == pytest.approx(foretold)
+
+
+def test_the_api_refuses_an_unknown_view_and_the_page_falls_back(metaphors):
+    scored(metaphors, [("live", "live")])
+    for path in "report", "breakdown":
+        refusal = metaphors.ann.get(path, status=400, view="exact")["error"]
+        assert "live-rest, live-dead, metaphor-literal" in refusal["fields"]["view"]
+    assert metaphors.ann.get("report", view="live-dead")["view"]["key"] == "live-dead"
+    assert "Live against the rest" in metaphors.ann.page(view="exact")
