@@ -122,12 +122,15 @@ class Members(ProjectView):
     def get(self, request: Request, project_id: int) -> Response:
         return self.page(self.project.members.all(), MemberFields)
 
-    @Operation("Admit someone who has an account", NewMember, reply=MemberFields, status=201)
+    @Operation(
+        "Admit someone who has an account or is named in a file",
+        NewMember,
+        reply=members.Admission,
+        status=201,
+    )
     def post(self, request: Request, project_id: int) -> Response:
         new = self.body(NewMember)
-        return Response(
-            MemberFields(members.admit_by_name(self.project, new["name"], new["role"])).data, 201
-        )
+        return Response(members.admit_by_name(self.project, new["name"], new["role"]), 201)
 
 
 class OneMember(ProjectView):

@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotator.database import write_transaction
+from annotator.errors import ConflictError
 from annotator.models import Link, Role
 from annotator.pages.base import user_of
 from annotator.team import links
@@ -63,12 +64,16 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
         if link.user
         else UserCreationForm(data)
     )
+    context = {"link": link, "form": form, "is_joining": is_joining}
     if not form.is_valid():
-        return render(request, "link.html", {"link": link, "form": form, "is_joining": is_joining})
+        return render(request, "link.html", context)
     try:
         with write_transaction():
             user = user_of(request) if is_joining else form.save()
             links.redeem(link, user)
+    except ConflictError as error:
+        form.add_error(None, str(error))
+        return render(request, "link.html", context)
     except FiguraError as error:
         raise Http404(str(error)) from error
     login(request, user, backend="annotator.team.sessions.AccountBackend")

@@ -49,13 +49,8 @@ def invite(request: HttpRequest, member: Member) -> HttpResponse:
 @project_action(Role.ADMIN, "team")
 def add_member(request: HttpRequest, member: Member) -> None:
     new = cleaned(NewMemberForm(request.POST))
-    messages.success(
-        request,
-        tr(
-            "{person} has joined.",
-            person=members.admit_by_name(member.project, new["name"], new["role"]),
-        ),
-    )
+    admission = members.admit_by_name(member.project, new["name"], new["role"])
+    messages.success(request, admission.message)
 
 
 @project_action(Role.ADMIN, "team")

@@ -10,9 +10,10 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 from django.utils import timezone
 
+from annotator.errors import ConflictError
 from annotator.models import ApiToken, Link, Member, Project
 from annotator.team.access import may_reset_password
-from annotator.team.members import admit
+from annotator.team.members import admit, named_in_a_file
 from classifier.errors import FiguraError
 from classifier.translation import tr, translatable
 
@@ -93,6 +94,14 @@ def redeem(link: Link, user: User) -> None:
         # Whoever knew the old password may have made some.
         user.api_tokens.all().delete()
     elif link.project and not link.project.members.filter(user=user).exclude(role="").exists():
+        if named_in_a_file(link.project, user.username):
+            raise ConflictError(
+                tr(
+                    "An imported file in this project has decisions by “{name}”. If they are"
+                    " yours, ask an admin to add you by that name. If not, join under another.",
+                    name=user.username,
+                )
+            )
         admit(link.project, user, link.role)
 
 

@@ -1,12 +1,40 @@
 """Admitting people to a project, changing their role and removing them."""
 
+from dataclasses import dataclass
+
 from django.contrib.auth.models import User
 
 from annotator.ledger.changing import writing
 from annotator.models import Member, Project, Role
 from annotator.reviewing.queue import release_claims
 from classifier.errors import FiguraError
-from classifier.translation import tr
+from classifier.translation import tr, tr_count
+
+
+@dataclass(frozen=True)
+class Admission:
+    id: int
+    name: str
+    role: str
+    taken_over: int
+    """On how many items an imported file's decisions under this name have become theirs."""
+    is_new_account: bool
+    """It was made for someone named in a file, and needs a link that resets its password."""
+
+    @property
+    def message(self) -> str:
+        told = [tr("{person} has joined.", person=self.name)]
+        if self.taken_over:
+            told.append(
+                tr_count(
+                    "They take over the imported decisions under that name, on {count:,} item.",
+                    "They take over the imported decisions under that name, on {count:,} items.",
+                    self.taken_over,
+                )
+            )
+        if self.is_new_account:
+            told.append(tr("Their account is new: choose “Reset password” and send them the link."))
+        return " ".join(told)
 
 
 def admit(project: Project, user: User, role: str, *, by_name: bool = False) -> Member:
@@ -18,18 +46,36 @@ def admit(project: Project, user: User, role: str, *, by_name: bool = False) -> 
     return member
 
 
-def admit_by_name(project: Project, username: str, role: str) -> Member:
-    user = User.objects.filter(username__iexact=username.strip()).first()
-    if user is None:
+def named_in_a_file(project: Project, name: str) -> Member | None:
+    """The person whose decisions an account of this name would take over."""
+    return project.members.filter(name=name, user=None).first()
+
+
+def admit_by_name(project: Project, username: str, role: str) -> Admission:
+    """The one way to take over an imported person's decisions, since only an admin can mean it."""
+    username = username.strip()
+    with writing(project):
+        user = User.objects.filter(username__iexact=username).first()
+        is_new_account = user is None
+        user = user or _account_for(project, username)
+        if project.members.filter(user=user).exclude(role="").exists():
+            raise FiguraError(tr("{username} is already a member.", username=user.username))
+        imported = named_in_a_file(project, user.username)
+        taken_over = imported.decisions.values("item").distinct().count() if imported else 0
+        member = admit(project, user, role, by_name=not is_new_account)
+    return Admission(member.pk, member.name, role, taken_over, is_new_account)
+
+
+def _account_for(project: Project, name: str) -> User:
+    """No invitation would let them choose the name. A reset link gives them a password."""
+    if not named_in_a_file(project, name) or name != User.normalize_username(name):
         raise FiguraError(
             tr(
                 "Nobody has the account “{username}”. Send them an invitation link instead.",
-                username=username,
+                username=name,
             )
         )
-    if project.members.filter(user=user).exclude(role="").exists():
-        raise FiguraError(tr("{username} is already a member.", username=user.username))
-    return admit(project, user, role, by_name=True)
+    return User.objects.create_user(name)
 
 
 def set_role(member: Member, role: str) -> None:

@@ -169,3 +169,36 @@ def test_a_session_that_has_ended_opens_nothing(metaphors, end):
     end()
     metaphors.ada.get("report", status=401)
     metaphors.ada.page(status=302)
+
+
+@pytest.fixture
+def imported(metaphors):
+    decisions = [{"by": "eve", "label": "dead"}, {"by": "out", "label": "dead"}]
+    metaphors.ada.upload(sentences(2, decisions=decisions))
+    return metaphors
+
+
+def test_an_invitation_gives_nobody_the_decisions_of_a_person_in_a_file(imported):
+    link = imported.ada.post("invitations", role="annotator")["url"]
+    form = {"username": "eve", "password1": PASSWORD, "password2": PASSWORD}
+    assert "has decisions by “eve”" in Client().post(link, form).text
+    assert "has decisions by “out”" in imported.out.client.post(link, {"join": ""}).text
+    assert not User.objects.filter(username="eve").exists()
+    assert imported.project.members.filter(user=None).count() == 2
+    assert join(link, "eve2") == 302
+
+
+def test_an_admin_who_adds_an_account_is_told_what_it_takes_over(imported):
+    page = imported.ada.submit("team/add", name="out", role="annotator")
+    assert "take over the imported decisions under that name, on 2 items" in page
+    imported.out.decide(1, "live")
+    assert [said["by"] for said in imported.ada.export()[0]["decisions"]] == ["eve", "out", "out"]
+
+
+def test_a_person_in_a_file_gets_an_account_from_an_admin(imported):
+    imported.ada.post("members", status=400, name="nobody", role="annotator")
+    added = imported.ada.post("members", name="eve", role="annotator")
+    assert (added["taken_over"], added["is_new_account"]) == (2, True)
+    assert sign_in(PASSWORD).status_code == 200
+    assert join(imported.ada.post(f"members/{added['id']}/reset")["url"], "eve") == 302
+    assert sign_in(PASSWORD).status_code == 302
