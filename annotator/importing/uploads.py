@@ -119,7 +119,21 @@ def import_upload(job: Job, progress: Progress) -> Outcome:
     rows = reading.read(path, project.task, marker_set(project), options, progress)
     rows = sampled(rows, job.arguments["sample"], project.seed)
     outcome = store_records(job, path.name, rows, skip_bad_rows=job.arguments["skip_bad_rows"])
+    if options.predictions:
+        outcome = _with_unmatched(outcome)
     return replace(outcome, afterwards=upload.delete)
+
+
+def _with_unmatched(outcome: Outcome) -> Outcome:
+    """Predictions are meant for items that are there, so a new item is likely a mistake."""
+    unmatched = outcome.result["added"]
+    warning = tr(
+        "Rows that matched no item by text and target or marker, and so became new items:"
+        " {count:,}. If they should have matched, withdraw this import.",
+        count=unmatched,
+    )
+    message = f"{outcome.message}\n{warning}" if unmatched else outcome.message
+    return Outcome(message, {**outcome.result, "unmatched": unmatched})
 
 
 def delete_old_uploads() -> None:

@@ -155,6 +155,15 @@ def test_outside_predictions_are_scored_like_ours_and_are_no_progress(metaphors)
     metaphors.ada.upload(sentences(1, label="live"), predictions="paper", status=400)
 
 
+def test_predictions_that_match_no_item_are_counted_in_the_result(metaphors):
+    metaphors.ada.upload(sentences(2))
+    matching = metaphors.ada.upload(sentences(2, label="live"), predictions="rival")
+    assert (matching["result"]["unmatched"], "no item" in matching["message"]) == (0, False)
+    straying = metaphors.ada.upload(sentences(5, label="live"), predictions="rival")
+    assert straying["result"]["unmatched"] == 3
+    assert "became new items: 3." in straying["message"]
+
+
 def test_withdrawing_an_import_keeps_peoples_work_and_other_imports_items(metaphors):
     ada = metaphors.ada
     ada.upload(sentences(1, genre="news"))
