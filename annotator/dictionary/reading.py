@@ -96,17 +96,17 @@ def full_entry(entry: Entry) -> FullEntry:
     forms = entry.forms.order_by("-confirmed", "id").values_list("id", "phrase", "confirmed")
     revisions = entry.revisions.select_related("member", "other", "bulk").order_by("-id")
     return FullEntry(
-        *(entry.serializable_value(field.name) for field in fields(Heading)),
-        entry.version,
-        entry.merged_into_id,
-        entry.variants,
-        entry.slots,
-        entry.notes,
-        [Translation(**each) for each in entry.translations],
-        [Quotation.from_json(each) for each in entry.citations],
-        [Variant(*row) for row in forms],
-        _evidence(entry.evidence) if entry.evidence else None,
-        [Event.of(revision) for revision in revisions[:HISTORY_SHOWN]],
+        **{field.name: entry.serializable_value(field.name) for field in fields(Heading)},
+        version=entry.version,
+        merged_into=entry.merged_into_id,
+        variants=entry.variants,
+        slots=entry.slots,
+        notes=entry.notes,
+        translations=[Translation(**each) for each in entry.translations],
+        citations=[Quotation.from_json(each) for each in entry.citations],
+        forms=[Variant(*row) for row in forms],
+        evidence=_evidence(entry.evidence) if entry.evidence else None,
+        history=[Event.of(revision) for revision in revisions[:HISTORY_SHOWN]],
     )
 
 

@@ -51,7 +51,7 @@ def missing_for(task: str, method: str) -> list[Resource]:
 def fetch_missing(progress: Progress = silent, missing: Sequence[Resource] | None = None) -> None:
     """Every download is tried before anything is built: one quick message names all to get."""
     missing = missing_resources() if missing is None else missing
-    failures = []
+    failures: list[str] = []
     for done, resource in enumerate(sorted(missing, key=lambda each: isinstance(each, Derived))):
         if failures and isinstance(resource, Derived):
             break
