@@ -15,10 +15,13 @@ from annotator.dictionary.reading import Event
 from classifier.tasks import IDIOMS
 
 
-class CandidateQuery(Input):
+class MarkerQuery(Input):
+    marker = serializers.CharField(default="", help_text="Only the lines with this marker.")
+
+
+class CandidateQuery(MarkerQuery):
     kind = serializers.ChoiceField(list(listing.KINDS), default="idioms")
     order = serializers.ChoiceField(list(listing.ORDERS), default="count")
-    marker = serializers.CharField(default="", help_text="Only groups with a line of this marker.")
 
 
 class Candidates(DictionaryView):
@@ -62,15 +65,20 @@ class Concordance:
 
 
 class Group(DictionaryView):
-    @Operation("Read a candidate's waiting lines", reply=Concordance)
+    @Operation("Read a candidate's waiting lines", query=(MarkerQuery,), reply=Concordance)
     def get(self, request: Request, project_id: int, pk: int) -> Response:
-        return Response(Concordance(groups.group_of(self.member, self.entry(pk))))
+        lines = groups.group_of(self.member, self.entry(pk), **self.query(MarkerQuery))
+        return Response(Concordance(lines))
 
-    @Operation("Give one verdict on a candidate's lines", GroupVerdict, reply=Event)
+    @Operation(
+        "Give one verdict on a candidate's lines", GroupVerdict, query=(MarkerQuery,), reply=Event
+    )
     def post(self, request: Request, project_id: int, pk: int) -> Response:
         given = self.body(GroupVerdict)
         lines = list(map(_marking, given["lines"])) if "lines" in given else None
-        revision = groups.decide_group(self.member, self.entry(pk), given["label"], lines)
+        revision = groups.decide_group(
+            self.member, self.entry(pk), given["label"], lines, **self.query(MarkerQuery)
+        )
         return Response(Event.of(revision))
 
 
@@ -80,7 +88,13 @@ class Fitted:
 
 
 class Boundary(DictionaryView):
-    @Operation("Find one line's boundary in the others, saving nothing", MarkedLine, reply=Fitted)
+    @Operation(
+        "Find one line's boundary in the others, saving nothing",
+        MarkedLine,
+        query=(MarkerQuery,),
+        reply=Fitted,
+    )
     def post(self, request: Request, project_id: int, pk: int) -> Response:
         example = _marking(self.body(MarkedLine))
-        return Response(Fitted(groups.fit_boundary(self.member, self.entry(pk), example)))
+        lines = groups.fit_boundary(self.member, self.entry(pk), example, **self.query(MarkerQuery))
+        return Response(Fitted(lines))

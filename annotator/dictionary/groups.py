@@ -83,14 +83,19 @@ def _waiting(member: Member, found: QuerySet[Occurrence]) -> list[tuple[Occurren
     ]
 
 
-def group_of(member: Member, entry: Entry) -> list[Line]:
+def with_marker(entry: Entry, marker: str) -> QuerySet[Occurrence]:
+    """With no marker, all of its occurrences."""
+    return entry.occurrences.filter(marker=marker) if marker else entry.occurrences.all()
+
+
+def group_of(member: Member, entry: Entry, marker: str = "") -> list[Line]:
     """The likeliest first, so that the lines to leave out gather at the end."""
-    return [_line(*pair) for pair in _waiting(member, entry.occurrences.all())]
+    return [_line(*pair) for pair in _waiting(member, with_marker(entry, marker))]
 
 
-def fit_boundary(member: Member, entry: Entry, example: Marking) -> list[Marking]:
+def fit_boundary(member: Member, entry: Entry, example: Marking, marker: str = "") -> list[Marking]:
     """The same words in each line of the group that has them, however inflected or ordered."""
-    pairs = _waiting(member, entry.occurrences.all())
+    pairs = _waiting(member, with_marker(entry, marker))
     chosen = next((pair for pair in pairs if pair[1].number == example.number), None)
     if chosen is None:
         raise ConflictError(
@@ -116,15 +121,19 @@ def _lemmatised(occurrence: Occurrence, case: Case) -> Lemmatised | None:
 
 
 def decide_group(
-    member: Member, entry: Entry, label: str, lines: Sequence[Marking] | None = None
+    member: Member,
+    entry: Entry,
+    label: str,
+    lines: Sequence[Marking] | None = None,
+    marker: str = "",
 ) -> Revision:
     """Give one label to these lines, or to the whole group. Lines decided meanwhile are spared."""
     project = member.project
     with writing(project):
         entry = live(entry)
         given = {project.item_id(line.number): line for line in lines or ()}
-        found = entry.occurrences.all() if lines is None else entry.occurrences.filter(pk__in=given)
-        pairs = _waiting(member, found)
+        found = with_marker(entry, marker)
+        pairs = _waiting(member, found if lines is None else found.filter(pk__in=given))
         if not pairs:
             raise ConflictError(tr("None of these lines is waiting any more. Reload the page."))
         answers = {

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass, fields
 
-from django.db.models import Q, QuerySet
+from django.db.models import Avg, Count, Q, QuerySet, Value
+from django.db.models.functions import NullIf
 from django.http import Http404
 from django.utils.translation import gettext_lazy
 
-from annotator.dictionary.standing import Status
+from annotator.dictionary.standing import IDIOM, WAITING, Status
 from annotator.models import Entry, Occurrence, Project
 from annotator.models.projects import ITEMS_PER_PROJECT
 from classifier.dictionary.alphabet import sort_key
@@ -15,9 +16,9 @@ from classifier.tasks import IDIOMS
 from classifier.translation import tr
 
 ORDERS = {
-    "count": ("-waiting", "-sources", "-confidence", "id"),
-    "sources": ("-sources", "-waiting", "-confidence", "id"),
-    "confidence": ("-confidence", "-waiting", "-sources", "id"),
+    "count": ("waiting", "sources", "confidence"),
+    "sources": ("sources", "waiting", "confidence"),
+    "confidence": ("confidence", "waiting", "sources"),
 }
 KINDS = {
     "idioms": gettext_lazy("Suggested idioms"),
@@ -62,11 +63,22 @@ def ensure_idioms(project: Project) -> None:
 def candidates(
     project: Project, kind: str = "idioms", order: str = "count", marker: str = ""
 ) -> QuerySet[Entry]:
-    found = project.entries.filter(waiting__gt=0, is_bare=kind == "bare").order_by(*ORDERS[order])
+    """With a marker, they are counted and ranked by its lines alone."""
+    found = project.entries.filter(waiting__gt=0, is_bare=kind == "bare")
     if marker:
-        lines = Occurrence.objects.filter(project=project, state=Occurrence.WAITING, marker=marker)
-        found = found.filter(pk__in=lines.values("entry"))
+        is_waiting = Q(occurrences__state=WAITING)
+        counted = found.filter(occurrences__marker=marker, occurrences__state__in=[WAITING, IDIOM])
+        found = counted.annotate(
+            marker_waiting=Count("occurrences", filter=is_waiting),
+            marker_sources=Count(NullIf("occurrences__source", Value("")), distinct=True),
+            marker_confidence=Avg("occurrences__score", filter=is_waiting),
+        ).filter(marker_waiting__gt=0)
+    found = found.order_by(*(f"-{_column(found, name)}" for name in ORDERS[order]), "id")
     return found.filter(is_new=True) if kind == "new" else found
+
+
+def _column(found: QuerySet[Entry], name: str) -> str:
+    return own if (own := f"marker_{name}") in found.query.annotations else name
 
 
 def entries(
@@ -87,7 +99,8 @@ def entries(
 
 def headings(found: QuerySet[Entry], after: int, limit: int) -> tuple[list[Heading], int | None]:
     """A page, and where the next one starts."""
-    rows = list(found.values_list(*(f.name for f in fields(Heading)))[after : after + limit + 1])
+    columns = [_column(found, field.name) for field in fields(Heading)]
+    rows = list(found.values_list(*columns)[after : after + limit + 1])
     return [Heading(*row) for row in rows[:limit]], after + limit if rows[limit:] else None
 
 

@@ -14,7 +14,7 @@ from django.utils.http import urlencode
 from annotator.dictionary import groups, listing, reshaping
 from annotator.dictionary.due import grouping_of, is_behind
 from annotator.jobs.activity import activity
-from annotator.models import Entry, Member, Revision, Role
+from annotator.models import Entry, Member, Occurrence, Revision, Role
 from annotator.pages.base import cleaned, project_action, project_page, show
 from classifier.dictionary.fitting import REACH
 from classifier.idioms.markers import without_marker
@@ -118,7 +118,7 @@ class Excerpt:
 def group(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     project, (kind, order, marker, _) = member.project, _ranking(request)
     entry = project.entries.filter(pk=pk).first()
-    lines = groups.group_of(member, entry) if entry else []
+    lines = groups.group_of(member, entry, marker) if entry else []
     ranked = list(listing.candidates(project, kind, order, marker).values_list("id", flat=True))
     the_list = reverse("candidates", args=[project.pk])
     query = _query(kind, order, marker)
@@ -126,15 +126,17 @@ def group(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     if entry is None or not lines:
         # Its lines went to another group, or this member has answered them all.
         later = project.entries.in_bulk(ranked[place + 1 : place + 11]).values()
-        waiting = [each.pk for each in later if groups.group_of(member, each)]
+        waiting = [each.pk for each in later if groups.group_of(member, each, marker)]
         first = next((f"/{each}" for each in ranked if each in waiting), "")
         return redirect(the_list + first + query)
     # A group too large for one screen comes up again.
-    following = [pk] if entry.waiting > groups.MOST_LINES else ranked[place + 1 : place + 2]
+    size = groups.with_marker(entry, marker).filter(state=Occurrence.WAITING).count()
+    following = [pk] if size > groups.MOST_LINES else ranked[place + 1 : place + 2]
     config = {
         "api": reverse("api:project", args=[project.pk]),
         "csrf": get_token(request),
         "entry": pk,
+        "query": query,
         "next": the_list + "".join(f"/{each}" for each in following) + query,
         "lines": [vars(Excerpt.of(line)) for line in lines],
     }

@@ -47,7 +47,7 @@ function mend(change) {
   mended.add(example);
   const body = { number: example.number, words: example.spans };
   fitting = fitting.then(async () => {
-    const reply = await request("POST", `entries/${config.entry}/boundary`, body);
+    const reply = await request("POST", `entries/${config.entry}/boundary${config.query}`, body);
     const fitted = new Map(reply.lines.map(({ number, words }) => [number, words]));
     // Only the first mended line speaks for the others. Later ones are exceptions to it.
     const [leader] = mended;

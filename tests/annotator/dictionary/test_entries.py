@@ -108,6 +108,29 @@ def test_candidates_are_filtered_by_marker(idioms):
     assert "bułka z masłem" not in page
 
 
+def test_a_chosen_marker_leaves_only_its_lines_to_count_rank_show_and_decide(idioms):
+    aside = "jak to mówią"
+    idioms.ada.call("patch", "", {"markers": ["przysłowiowy", aside]})
+    texts = [*BONES, f"Płot to, {aside}, kość niezgody."]
+    texts += [f"{what} to, {aside}, bułka z masłem." for what in ("Test", "Egzamin")]
+    fill(idioms, [{"text": text, "source": f"s{n}" * (n < 5)} for n, text in enumerate(texts)])
+
+    def listed(**query):
+        found = idioms.rui.get("candidates", **query)["results"]
+        return [(each["citation_form"], each["waiting"], each["sources"]) for each in found]
+
+    assert listed() == [("kość niezgody", 4, 4), ("bułka z masłem", 2, 1)]
+    assert listed(marker=aside) == [("bułka z masłem", 2, 1), ("kość niezgody", 1, 1)]
+    bone = entries(idioms)["kość niezgody"]["id"]
+    page = idioms.rui.page(f"candidates/{bone}", marker=aside)
+    assert ("ot to, jak" in page, "w gminie" in page) == (True, False)
+    idioms.rui.post(f"entries/{bone}/group?marker={aside}", label="none")
+    assert idioms.rui.found(label="none") == [4]
+    assert listed(marker=aside) == [("bułka z masłem", 2, 1)]
+    assert entries(idioms)["kość niezgody"]["status"] == "candidate"
+    assert ("kość niezgody", 3, 3) in listed()
+
+
 def test_the_candidate_list_says_when_suggestions_last_changed_it(idioms):
     fill(idioms, [BONES[0], TOPS[0]])
     first = grouping_of(idioms.project).changed_at
