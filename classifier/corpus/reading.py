@@ -5,7 +5,7 @@ import io
 import lzma
 import os
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -42,8 +42,8 @@ class Document(NamedTuple):
     name: str
     paragraphs: Iterator[Paragraph]
     """Raises FiguraError with the reason, possibly after yielding some."""
-    warnings: Set[str] = frozenset()
-    """Of doubtful text. They gather as the paragraphs are read."""
+    warnings: Mapping[str, int] = {}
+    """Each with the first line that it is about. They gather as the paragraphs are read."""
 
 
 def paragraphs(path: Path) -> Iterator[Paragraph]:
@@ -131,12 +131,15 @@ class _Bounded(io.RawIOBase):
 
 
 def _document(name: str, opener: Callable[[], IO[bytes]], allowance: _Allowance) -> Document:
-    warnings: set[str] = set()
-    return Document(name, _read(name, opener, allowance, warnings.add), warnings)
+    warnings: dict[str, int] = {}
+    return Document(name, _read(name, opener, allowance, warnings.setdefault), warnings)
 
 
 def _read(
-    name: str, opener: Callable[[], IO[bytes]], allowance: _Allowance, warn: Callable[[str], None]
+    name: str,
+    opener: Callable[[], IO[bytes]],
+    allowance: _Allowance,
+    warn: Callable[[str, int], object],
 ) -> Iterator[Paragraph]:
     with _explained(), ExitStack() as stack:
         stream = stack.enter_context(opener())

@@ -31,7 +31,7 @@ class Staged:
     files: int
     skipped: tuple[Skipped, ...]
     warnings: dict[str, list[str]] = field(default_factory=dict)
-    """The names of the files that each is about."""
+    """Where each first applies in every file that it is about."""
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -59,8 +59,8 @@ def stage(files: Sequence[SourceFile], lines: Path, summary: IO[bytes], report: 
                 try:
                     _append(document, output)
                     indexed += 1
-                    for warning in sorted(document.warnings):
-                        warnings.setdefault(warning, []).append(document.name)
+                    for warning, line in document.warnings.items():
+                        warnings.setdefault(warning, []).append(f"{document.name}:{line}")
                 except FiguraError as error:
                     skipped.append(Skipped(document.name, str(error)))
             if indexed + len(skipped) == accounted_for:

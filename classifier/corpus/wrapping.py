@@ -64,12 +64,12 @@ def wrapping_of(lines: Sequence[str]) -> Wrapping | None:
     )
 
 
-def unwrapped(lines: Iterable[Line], warn: Callable[[str], None]) -> Iterator[Line]:
+def unwrapped(lines: Iterable[Line], warn: Callable[[str, int], object]) -> Iterator[Line]:
     """Paragraphs where the text is certainly wrapped, and elsewhere its lines as they are."""
     joiner = _Joiner()
     for stretch, wrapping in _stretches(lines):
-        if wrapping and (doubt := _doubt_about(wrapping)):
-            warn(doubt)
+        if stretch and wrapping and (doubt := _doubt_about(wrapping)):
+            warn(doubt, stretch[0][0])
         if wrapping and wrapping.is_certain:
             yield from joiner.join(stretch, wrapping)
         else:
@@ -94,9 +94,9 @@ def _doubt_about(wrapping: Wrapping) -> str:
         )
     if wrapping.is_even != wrapping.is_punctuated:
         return tr(
-            "It may be hard-wrapped, as many lines seem to break off in mid-sentence. Each was read"
-            " as a paragraph, so no phrase runs across two. If it is wrapped, join each paragraph's"
-            " lines and use that file instead."
+            "A part of it may be hard-wrapped, as many lines seem to break off in mid-sentence."
+            " Each of those was read as a paragraph, so no phrase runs across two. If they are"
+            " wrapped, join each paragraph's lines and use that file instead."
         )
     return ""
 

@@ -26,8 +26,8 @@ def wrapped(paragraphs, width, gap="\n\n"):
 
 
 def read(text):
-    warnings = set()
-    found = unwrapped(enumerate(text.splitlines(), 1), warnings.add)
+    warnings = {}
+    found = unwrapped(enumerate(text.splitlines(), 1), warnings.setdefault)
     return [paragraph for _, paragraph in found if paragraph], " ".join(warnings)
 
 
@@ -90,7 +90,7 @@ def test_doubtful_files_are_read_by_line_and_named_once(tmp_path):
         (folder / name).write_text(textwrap.fill(" ".join(BARE), 72))
     (folder / "c.txt").write_text("\n".join(SENTENCES))
     (remark,) = build_index([folder], tmp_path / "index", "pl").remarks
-    assert remark.startswith("texts/a.txt and 1 more: It may be hard-wrapped")
+    assert remark.startswith("texts/a.txt:1 and 1 more: A part of it may be hard-wrapped")
 
 
 def test_words_that_were_split_to_fill_a_line_are_whole_again():
