@@ -3,20 +3,35 @@
 Requests touch a file in the data folder, so this holds between the processes of one machine.
 """
 
+import os
+import signal
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import dataclass
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 LULL_SECONDS = 0.03
-# So that even a script that never pauses cannot stop the work.
+# So that a script that never pauses cannot stop the work: after such a wait it has a turn.
 LONGEST_WAIT_SECONDS = 1
+TURN_SECONDS = 0.1
+# With more cores than this, the default two workers leave requests some.
+FEW_CORES = 3
+_LOOK_SECONDS = 0.004
 
-_is_background = ContextVar("_is_background", default=False)
 Responder = Callable[[HttpRequest], HttpResponse]
+
+
+@dataclass
+class _Background:
+    turn_ends_at: float = 0
+
+
+_background: ContextVar[_Background | None] = ContextVar("background", default=None)
 
 
 def noting_requests(respond: Responder) -> Responder:
@@ -31,19 +46,44 @@ def noting_requests(respond: Responder) -> Responder:
 
 
 @contextmanager
-def in_background(is_so: bool) -> Iterator[None]:
-    before = _is_background.set(is_so)
+def in_background() -> Iterator[None]:
+    """On a small machine a timer also stops work that never asks, such as loading a model."""
+    is_small = (os.cpu_count() or 1) <= FEW_CORES
+    has_timer = is_small and threading.current_thread() is threading.main_thread()
+    before = _background.set(_Background())
+    if has_timer:
+        signal.signal(signal.SIGVTALRM, lambda *_: wait_for_lull())
+        signal.siginterrupt(signal.SIGVTALRM, False)
+        signal.setitimer(signal.ITIMER_VIRTUAL, _LOOK_SECONDS, _LOOK_SECONDS)
     try:
         yield
     finally:
-        _is_background.reset(before)
+        if has_timer:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        _background.reset(before)
+
+
+@contextmanager
+def without_pause() -> Iterator[None]:
+    """For work that holds something which requests may be waiting for."""
+    before = _background.set(None)
+    try:
+        yield
+    finally:
+        _background.reset(before)
 
 
 def wait_for_lull() -> None:
-    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
-    with suppress(OSError):
-        while _is_background.get() and time.monotonic() < deadline:
-            quiet_for = time.time() - (settings.FIGURA_HOME / "last-request").stat().st_mtime
-            if not 0 <= quiet_for < LULL_SECONDS:
+    background, began = _background.get(), time.monotonic()
+    if background is None or began < background.turn_ends_at:
+        return
+    with without_pause(), suppress(OSError):
+        while 0 <= (quiet_for := _seconds_since_request()) < LULL_SECONDS:
+            if time.monotonic() - began > LONGEST_WAIT_SECONDS:
+                background.turn_ends_at = time.monotonic() + TURN_SECONDS
                 return
             time.sleep(LULL_SECONDS - quiet_for)
+
+
+def _seconds_since_request() -> float:
+    return time.time() - (settings.FIGURA_HOME / "last-request").stat().st_mtime

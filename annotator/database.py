@@ -14,6 +14,8 @@ from django.conf import settings
 from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import Model
 
+from annotator.courtesy import wait_for_lull, without_pause
+
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
 
@@ -89,11 +91,12 @@ def write_transaction() -> Iterator[None]:
     SQLite's own waiting polls with growing sleeps, so a batch writer would starve people's
     decisions. The kernel wakes a waiter the moment the lock is free.
     """
+    wait_for_lull()
     if connection.vendor != "sqlite" or connection.in_atomic_block:
-        with transaction.atomic():
+        with without_pause(), transaction.atomic():
             yield
         return
-    with (settings.FIGURA_HOME / "write.lock").open("ab", buffering=0) as lock:
+    with without_pause(), (settings.FIGURA_HOME / "write.lock").open("ab", buffering=0) as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         with transaction.atomic():
             # Released first: the other on-commit callbacks may open transactions of their own.

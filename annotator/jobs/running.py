@@ -6,7 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection
@@ -64,7 +64,8 @@ def run(job_id: int, watcher: Progress = silent) -> None:
 def _do(job: Job, watcher: Progress) -> None:
     try:
         reporter = _Reporter(job, watcher)
-        with repeating(reporter.store, REPORT_SECONDS), in_background(job.priority > 0):
+        pace = in_background() if job.priority else nullcontext()
+        with repeating(reporter.store, REPORT_SECONDS), pace:
             outcome = handler_of(job)(job, reporter)
         if job.run_id:
             with write_transaction():

@@ -5,10 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from django.db import connection
-
 from annotator import database
-from annotator.courtesy import wait_for_lull
 from annotator.ledger import storage
 from annotator.ledger.case import Case, Status
 from annotator.ledger.counting import count, store_counts
@@ -37,8 +34,6 @@ _LIVE_FIELDS = (
 @contextmanager
 def writing(project: Project) -> Iterator[None]:
     """A transaction that holds the project's row, so its writers take turns on any database."""
-    if not connection.in_atomic_block:
-        wait_for_lull()
     with database.write_transaction():
         for row in database.select(
             "UPDATE annotator_project SET revision = revision + 1 WHERE id = %s "

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from annotator.courtesy import wait_for_lull
 from annotator.database import batches, select
 from annotator.dictionary.lessons import with_entries
 from annotator.dictionary.standing import is_unanswered
@@ -48,7 +47,6 @@ def predict_batch(job: Job, progress: Progress) -> Outcome:
     for place, cases in enumerate(batches(filter(is_due, loaded), PREDICTED_AT_ONCE)):
         if place:
             give_way(job)
-        wait_for_lull()
         store_predictions(run, cases, held_out_predictions(run, cases))
     return Outcome()
 

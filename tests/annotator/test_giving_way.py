@@ -1,8 +1,11 @@
 """Predictions make room for the people who review and for the jobs that someone waits for."""
 
+import time
+
 import pytest
 
 from annotator import courtesy
+from annotator.database import write_transaction
 from annotator.dictionary.due import (
     ask_for_update,
     grouping_of,
@@ -91,14 +94,43 @@ def test_a_large_import_is_grouped_a_part_at_a_time(idioms, sent, monkeypatch):
     assert not is_behind(idioms.project)
 
 
-def test_background_work_waits_for_a_lull_in_requests_but_not_for_ever(metaphors, monkeypatch):
-    waits = []
+@pytest.fixture
+def waits(metaphors, monkeypatch):
+    """The pauses that are made after a request, when no lull ever comes."""
+    made = []
     monkeypatch.setattr(courtesy, "LULL_SECONDS", 60)
-    monkeypatch.setattr(courtesy, "LONGEST_WAIT_SECONDS", 0.05)
-    monkeypatch.setattr(courtesy.time, "sleep", waits.append)
+    monkeypatch.setattr(courtesy, "LONGEST_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(courtesy, "FEW_CORES", 0)
+    monkeypatch.setattr(courtesy.time, "sleep", made.append)
     metaphors.ann.get("report")
+    return made
+
+
+def compute(seconds):
+    end = time.thread_time() + seconds
+    while time.thread_time() < end:
+        sum(range(10_000))
+
+
+def test_background_work_waits_for_a_lull_in_requests_and_then_has_a_turn(waits, monkeypatch):
+    monkeypatch.setattr(courtesy, "TURN_SECONDS", 60)
     courtesy.wait_for_lull()
     assert not waits
-    with courtesy.in_background(True):
+    with courtesy.in_background():
         courtesy.wait_for_lull()
+        assert waits
+        waits.clear()
+        courtesy.wait_for_lull()
+    assert not waits
+
+
+def test_on_few_cores_any_work_is_paused_unless_it_holds_the_database(waits, monkeypatch):
+    monkeypatch.setattr(courtesy, "FEW_CORES", 10**6)
+    monkeypatch.setattr(courtesy, "TURN_SECONDS", 0)
+    with courtesy.in_background():
+        with write_transaction():
+            waits.clear()
+            compute(0.05)
+            assert not waits
+        compute(0.05)
     assert waits

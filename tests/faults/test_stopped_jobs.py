@@ -9,6 +9,7 @@ import pytest
 from annotator.importing import storing
 from annotator.jobs import queueing, running
 from annotator.jobs.activity import activity
+from annotator.jobs.pacing import BatchSize
 from annotator.models import Item
 from classifier.files.records import Record
 from tests.annotator.cast import sentences, work
@@ -59,7 +60,7 @@ def test_nothing_follows_a_cancelled_import_until_its_process_lets_go(metaphors,
 
 def test_a_running_job_stops_when_it_is_cancelled_and_leaves_nothing(metaphors, monkeypatch):
     monkeypatch.setattr(running, "REPORT_SECONDS", 0.01)
-    monkeypatch.setattr(storing, "UNWATCHED_BATCH", storing.BATCH)
+    monkeypatch.setattr(storing, "STORED_AT_ONCE", BatchSize(25, storing.BATCH))
     job = import_job(metaphors, sentences(ITEMS))
 
     def endless(job, progress):
