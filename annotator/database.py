@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, OperationalError, connection, transaction
@@ -57,21 +57,36 @@ def execute_many(sql: str, rows: Sequence[Sequence[Any]]) -> None:
             cursor.executemany(sql, rows)
 
 
+class Insertion(NamedTuple):
+    """Rows that are ready to be written, by any thread."""
+
+    table: str
+    columns: str
+    rows: Sequence[Sequence[Any]]
+    on_conflict: str = ""
+    one_row: str = ""
+    """A row's values in SQL, where they are more than plain slots."""
+
+    def write(self) -> None:
+        table, columns, rows, on_conflict, one_row = self
+        if not rows:
+            return
+        into, one_row = f"INTO {table} ({columns}) VALUES", one_row or slots(rows[0])
+        together = len(rows) - len(rows) % _ROWS_AT_ONCE if connection.vendor == "sqlite" else 0
+        if together:
+            many_rows = ", ".join([one_row.replace("%s", "?")] * _ROWS_AT_ONCE)
+            # OR FAIL spares SQLite a journal for undoing the statement without its transaction.
+            sql = f"INSERT OR FAIL {into} {many_rows} {on_conflict}"
+            # Past Django's cursor, which takes longer to rewrite the slots than this to fill them.
+            connection.ensure_connection()
+            with connection.wrap_database_errors:
+                for batch in batches(rows[:together], _ROWS_AT_ONCE):
+                    connection.connection.execute(sql, list(chain.from_iterable(batch)))
+        execute_many(f"INSERT {into} {one_row} {on_conflict}", rows[together:])
+
+
 def insert(table: str, columns: str, rows: Sequence[Sequence[Any]], on_conflict: str = "") -> None:
-    if not rows:
-        return
-    into, one_row = f"INTO {table} ({columns}) VALUES", slots(rows[0])
-    together = len(rows) - len(rows) % _ROWS_AT_ONCE if connection.vendor == "sqlite" else 0
-    if together:
-        many_rows = ", ".join([one_row.replace("%s", "?")] * _ROWS_AT_ONCE)
-        # OR FAIL spares SQLite a journal for undoing the statement without its transaction.
-        sql = f"INSERT OR FAIL {into} {many_rows} {on_conflict}"
-        # Past Django's cursor, which would take longer to rewrite the slots than this to fill them.
-        connection.ensure_connection()
-        with connection.wrap_database_errors:
-            for batch in batches(rows[:together], _ROWS_AT_ONCE):
-                connection.connection.execute(sql, list(chain.from_iterable(batch)))
-    execute_many(f"INSERT {into} {one_row} {on_conflict}", rows[together:])
+    Insertion(table, columns, rows, on_conflict).write()
 
 
 def slots(values: Sequence[Any]) -> str:

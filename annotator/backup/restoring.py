@@ -20,7 +20,7 @@ from annotator.backup.archive import Manifest
 from annotator.backup.meter import Meter
 from annotator.backup.saving import backup_lock
 from annotator.jobs.queueing import live_workers
-from annotator.ledger.search import index_cases
+from annotator.ledger.search import new_documents
 from annotator.ledger.storage import load_cases
 from annotator.models import Item, Job
 from annotator.serving.preparing import alone_with_schema
@@ -153,5 +153,5 @@ def _bring_up_to_date(progress: Progress) -> None:
             database.execute(f"ANALYZE {connection.ops.quote_name(name)}")
     while batch := list(ids.filter(id__gt=last)[: tables.BATCH]):
         progress("Indexing for search", done, total)
-        index_cases(load_cases(batch))
+        new_documents(load_cases(batch)).write()
         done, last = done + len(batch), batch[-1]

@@ -20,9 +20,9 @@ from classifier.files.records import ReadOptions, Record
 MERGED_AT_ONCE = BatchSize(15, BATCH)
 
 
-def stage_repeats(source: Import, repeats: Sequence[tuple[int, Record]]) -> None:
+def staged_repeats(source: Import, repeats: Sequence[tuple[int, Record]]) -> database.Insertion:
     task = source.project.task
-    database.insert(
+    return database.Insertion(
         "annotator_repeat",
         "source_id, item_id, record, pending, added",
         [

@@ -9,7 +9,7 @@ from annotator.errors import BadRowsError
 from annotator.importing.audit import draw_audit_sample
 from annotator.importing.merging import Merger
 from annotator.importing.overlapping import SideWriter
-from annotator.importing.repeats import merge_repeats, stage_repeats
+from annotator.importing.repeats import merge_repeats, staged_repeats
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.pacing import BatchSize
 from annotator.jobs.running import StoppedError, ensure_ours
@@ -18,7 +18,7 @@ from annotator.ledger.case import Case
 from annotator.ledger.changing import BATCH, is_teachable, note_untaught, rewind_queues, writing
 from annotator.ledger.counting import Counts, add_share, store_counts
 from annotator.ledger.identity import find_items, identity_of
-from annotator.ledger.search import index_cases
+from annotator.ledger.search import new_documents
 from annotator.ledger.settling import settle
 from annotator.models import Import, Item, Job, Project
 from annotator.models.projects import ITEMS_PER_PROJECT
@@ -116,22 +116,26 @@ class _Staging:
                 cases.append(self._new_case(known[identity], identity, record))
         source.repeated += len(repeats)
         self.last_batch = {case.identity: case.id for case in cases}
+        insertions = [
+            storage.new_items(project, cases),
+            storage.new_log_rows([(case, row) for case in cases for row in case.log]),
+            storage.fresh_predictions(cases),
+            new_documents(cases),
+            staged_repeats(source, repeats),
+        ]
         if overlaps:
-            self.side.start(partial(self._store, cases, repeats))
+            self.side.start(partial(self._store, insertions))
         else:
             self.side.wait()
-            self._store(cases, repeats)
+            self._store(insertions)
             if (source.added + source.repeated) % CHECKPOINT_ROWS < len(records):
                 database.checkpoint()
 
-    def _store(self, cases: list[Case], repeats: list[tuple[int, Record]]) -> None:
+    def _store(self, insertions: list[database.Insertion]) -> None:
         with database.write_transaction():
             ensure_ours(self.job)
-            storage.insert_items(self.project, cases)
-            storage.insert_log([(case, row) for case in cases for row in case.log])
-            storage.store_fresh_predictions(cases)
-            index_cases(cases, are_new=True)
-            stage_repeats(self.source, repeats)
+            for insertion in insertions:
+                insertion.write()
 
     def _new_case(self, item_id: int, identity: int, record: Record) -> Case:
         case = Case(

@@ -10,7 +10,7 @@ from annotator.ledger import storage
 from annotator.ledger.case import Case, Status
 from annotator.ledger.counting import count, store_counts
 from annotator.ledger.gold import Verdict
-from annotator.ledger.search import index_cases
+from annotator.ledger.search import index_again
 from annotator.ledger.settling import settle
 from annotator.models import Item, Project
 from classifier.files.records import MODEL_LABELLED
@@ -88,15 +88,15 @@ def _store(project: Project, changes: list[tuple[Case, _Before]]) -> None:
             updates[sql].append(parameters)
     for sql, rows in updates.items():
         database.execute_many(sql, rows)
-    storage.insert_log(
+    storage.new_log_rows(
         [
             (case, row)
             for case, before in changes
             for row in case.log[before.logged if case.version == before.version else 0 :]
         ]
-    )
-    storage.store_fresh_predictions([case for case, _ in changes])
-    index_cases(
+    ).write()
+    storage.fresh_predictions([case for case, _ in changes]).write()
+    index_again(
         [case for case, before in changes if (case.text, case.metadata) != before.searchable]
     )
 

@@ -57,16 +57,16 @@ def column_term(column: str, value: str) -> str:
     return "qxq" + blake2b(pair.encode(), digest_size=7).hexdigest()
 
 
-def index_cases(cases: Sequence[Case], *, are_new: bool = False) -> None:
+def new_documents(cases: Sequence[Case]) -> database.Insertion:
     rows = [(case.id, _document(case)) for case in cases]
-    if not are_new:
-        ids = [(case.id,) for case in cases]
-        database.execute_many("DELETE FROM annotator_search WHERE rowid = %s", ids)
-    if connection.vendor == "sqlite":
-        database.insert("annotator_search", "rowid, document", rows)
-    else:
-        sql = "INSERT INTO annotator_search VALUES (%s, to_tsvector('simple', %s))"
-        database.execute_many(sql, rows)
+    one_row = "" if connection.vendor == "sqlite" else "(%s, to_tsvector('simple', %s))"
+    return database.Insertion("annotator_search", "rowid, document", rows, one_row=one_row)
+
+
+def index_again(cases: Sequence[Case]) -> None:
+    ids = [(case.id,) for case in cases]
+    database.execute_many("DELETE FROM annotator_search WHERE rowid = %s", ids)
+    new_documents(cases).write()
 
 
 def _document(case: Case) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 
 from annotator import database
+from annotator.database import Insertion
 from annotator.ledger.case import Case, Guess, Status
 from annotator.ledger.gold import WITHDRAWN, Verdict
 from annotator.ledger.log import Row
@@ -151,9 +152,9 @@ def item_row(case: Case) -> tuple[Any, ...]:
     )
 
 
-def insert_items(project: Project, cases: Sequence[Case]) -> None:
+def new_items(project: Project, cases: Sequence[Case]) -> Insertion:
     rows = [(project.pk, *item_row(case)) for case in cases]
-    database.insert("annotator_item", f"project_id, {_ITEM_COLUMNS}", rows)
+    return Insertion("annotator_item", f"project_id, {_ITEM_COLUMNS}", rows)
 
 
 def update_item(before: tuple[Any, ...], after: tuple[Any, ...]) -> tuple[str, list[Any]]:
@@ -164,8 +165,8 @@ def update_item(before: tuple[Any, ...], after: tuple[Any, ...]) -> tuple[str, l
     return f"UPDATE annotator_item SET {assignments} WHERE id = %s", [*changed.values(), after[0]]
 
 
-def insert_log(rows: Sequence[tuple[Case, Row]]) -> None:
-    database.insert(
+def new_log_rows(rows: Sequence[tuple[Case, Row]]) -> Insertion:
+    return Insertion(
         "annotator_decision",
         f"item_id, version, {_LOG_COLUMNS}",
         [
@@ -181,19 +182,17 @@ def insert_log(rows: Sequence[tuple[Case, Row]]) -> None:
     )
 
 
-def store_fresh_predictions(cases: Sequence[Case]) -> None:
+def fresh_predictions(cases: Sequence[Case]) -> Insertion:
     columns = f"{_GUESS_COLUMNS}, gold, boundary, evidence"
     rows = []
     for case in cases:
         for method, said in case.fresh.items():
-            guess = case.guesses[method]
-            stored = (*guess[:4], _json(guess.words), guess.relations)
-            rows.append(
-                (case.id, method, *stored, *_against_gold(case, guess), _json(said.evidence))
-            )
+            run_id, label, score, novelty, words, relations = guess = case.guesses[method]
+            stored = case.id, method, run_id, label, score, novelty, _json(words), relations
+            rows.append((*stored, *_against_gold(case, guess), _json(said.evidence)))
         case.fresh.clear()
     replacements = ", ".join(f"{name} = excluded.{name}" for name in columns.split(", "))
-    database.insert(
+    return Insertion(
         "annotator_prediction",
         f"item_id, method, {columns}",
         rows,

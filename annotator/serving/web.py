@@ -42,5 +42,5 @@ class WebServer(BaseApplication):
                 get_template(path.relative_to(folder).as_posix())
         gc.freeze()
         # More often than in bulk work, so that no request meets a long pause.
-        gc.set_threshold(1000)
+        gc.set_threshold(2000)
         return application

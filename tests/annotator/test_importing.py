@@ -62,11 +62,11 @@ def test_repeats_are_found_in_a_batch_that_is_still_being_stored(metaphors):
 def test_a_failure_on_the_storing_thread_fails_the_import_and_leaves_nothing(
     metaphors, monkeypatch
 ):
-    def fill_the_disk(source, repeats):
+    def fill_the_disk(job):
         if threading.current_thread() is not threading.main_thread():
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(storing, "stage_repeats", fill_the_disk)
+    monkeypatch.setattr(storing, "ensure_ours", fill_the_disk)
     rows = sentences(storing.BATCH + storing.STORED_AT_ONCE.otherwise)
     assert "disk is full" in metaphors.ada.upload(rows, status=400)["error"]["message"]
     assert not any(model.objects.exists() for model in (Item, Import))

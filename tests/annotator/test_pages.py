@@ -250,7 +250,7 @@ def test_links_and_accounts_name_their_people(metaphors):
     User.objects.create(username="root", is_superuser=True)
     wrong = {"username": "ann", "password": "wrong"}
     assert "Please enter a correct username" in read(stranger.post("/sign-in", wrong))
-    stranger.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    stranger.force_login(user, "annotator.team.sessions.AccountBackend")
     assert f"Join as {ODD}" in visit(stranger, invitation)
     assert not lacks(read(stranger.post("/account", {"token_name": ODD})), "Copy it now.", "Revoke")
     stranger.force_login(User.objects.get(username="root"))

@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 
 import pytest
 from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.utils import timezone
 
 from annotator.importing.uploads import Upload, start_import
@@ -37,13 +38,14 @@ def kill_during(job, commits=None):
     """As it is about to make a commit after this many or, with none given, has done its work."""
 
     def doomed():
-        handler, commit, made = resolve_name(HANDLERS[job.kind]), connection.commit, []
+        # On any thread's connection.
+        handler, commit, made = resolve_name(HANDLERS[job.kind]), BaseDatabaseWrapper.commit, []
 
-        def counted():
-            made.append(die() if len(made) == commits else commit())
+        def counted(self):
+            made.append(die() if len(made) == commits else commit(self))
 
         def doomed_handler(*arguments):
-            connection.commit = counted
+            BaseDatabaseWrapper.commit = counted
             die(handler(*arguments))
 
         running.handler_of = lambda _: doomed_handler

@@ -13,6 +13,7 @@ from annotator.importing.tidying import tidy_where_due
 from annotator.importing.withdrawal import start_withdrawal
 from annotator.jobs import queueing, running
 from annotator.jobs.kinds import HANDLERS
+from annotator.jobs.pacing import BatchSize
 from annotator.models import Bulk, Decision, Item, Job, Prediction, Repeat
 from annotator.predicting.corpora import add_corpus
 from annotator.predicting.count_tables import start_table
@@ -228,7 +229,7 @@ SCENARIOS = {
 @pytest.fixture(autouse=True)
 def short_batches(monkeypatch):
     """So that a small import has a middle to be killed in."""
-    monkeypatch.setattr(storing, "STORED_AT_ONCE", storing.BatchSize(25, storing.BATCH))
+    monkeypatch.setattr(storing, "STORED_AT_ONCE", BatchSize(25, storing.BATCH))
 
 
 @pytest.mark.parametrize("kind", HANDLERS)
