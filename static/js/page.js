@@ -1,6 +1,7 @@
 // What every page does: keep its live parts fresh, and ask before a drastic button acts.
 
-const POLL_MILLISECONDS = 1000;
+// A page that has just started a job asks more often, as most jobs end within seconds.
+const pause = () => (performance.now() < 5000 && document.querySelector(".job progress") ? 250 : 1000);
 const shown = new Map();
 
 // The token's mask changes with every reply, and is no reason to redraw.
@@ -34,11 +35,11 @@ const isWatching = () => document.querySelector("[data-live]:not(#activity), .jo
 
 async function watch() {
   if (!document.hidden && isWatching()) await refresh().catch(() => {});
-  setTimeout(watch, POLL_MILLISECONDS);
+  setTimeout(watch, pause());
 }
 
 for (const part of document.querySelectorAll("[data-live]")) shown.set(part.id, gist(part));
-setTimeout(watch, POLL_MILLISECONDS);
+setTimeout(watch, pause());
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
