@@ -32,7 +32,8 @@ LOCK = "items"
 """Jobs that add or withdraw items hold this, since numbers are handed out in sequence."""
 
 STORED_AT_ONCE = BatchSize(25, 2000)
-CHECKPOINT_ROWS = 500
+# Sooner than SQLite's own, which would come while a decision waits.
+CHECKPOINT_ROWS = 3000
 PROBLEMS_LISTED = 50
 
 

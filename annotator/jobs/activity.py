@@ -14,16 +14,17 @@ from classifier.translation import tr
 _SHOWN = "project_id = %s AND run_id IS NULL AND kind <> 'index-help'"
 _ACTIVE = f"state IN ('{State.QUEUED}', '{State.RUNNING}')"
 _ENDED = f"NOT {_ACTIVE} AND NOT (state = '{State.DONE}' AND message = '')"
-# Counted in an index. The first batch in each state speaks for the rest, which are never read.
-_BATCHES_BY_STATE = """
-SELECT job.run_id, alike.batches, job.id, job.state, run.method, job.step, job.message
-FROM (
-  SELECT MIN(id) AS first_id, COUNT(*) AS batches FROM annotator_job
-  WHERE project_id = %s AND run_id > 0 GROUP BY run_id, state
-) alike
-JOIN annotator_job job ON job.id = alike.first_id
-JOIN annotator_run run ON run.id = job.run_id AND run.current
-ORDER BY job.run_id
+# The first batch in each state speaks for the rest, which are never read.
+_FIRST_IN_EACH_STATE = ", ".join(
+    f"(SELECT MIN(id) FROM annotator_job WHERE project_id = run.project_id AND run_id = run.id"
+    f" AND state = '{state}')"
+    for state in State
+)
+_BATCHES_BY_STATE = f"""
+SELECT run.id, run.batches_left, job.id, job.state, run.method, job.step, job.message
+FROM annotator_run run JOIN annotator_job job ON job.id IN ({_FIRST_IN_EACH_STATE})
+WHERE run.project_id = %s AND run.current AND run.batches_left > 0
+ORDER BY run.id
 """
 
 
@@ -84,10 +85,10 @@ def _prediction_runs(project: Project) -> list[JobStatus]:
     statuses = []
     rows = database.select(_BATCHES_BY_STATE, [project.pk])
     for _, own in groupby(rows, key=itemgetter(0)):
-        _, counts, ids, states, methods, steps, errors = zip(*own, strict=True)
+        _, left, ids, states, methods, steps, errors = zip(*own, strict=True)
         stopped = State.FAILED if any(errors) else State.CANCELLED
         state = next((each for each in (State.RUNNING, State.QUEUED) if each in states), stopped)
-        progress = max(steps), max(0, project.size - sum(counts) * ITEMS_PER_JOB), project.size
+        progress = max(steps), max(0, project.size - left[0] * ITEMS_PER_JOB), project.size
         # Everyone sees this work, whoever started it.
         title = tr("Predict with {method}", method=methods[0])
         statuses.append(

@@ -26,7 +26,7 @@ from annotator.jobs.queueing import (
     spare_workers,
     worker_name,
 )
-from annotator.models import Job
+from annotator.models import Job, Run
 from classifier.errors import FiguraError
 from classifier.progress import Progress, silent
 from classifier.translation import tr
@@ -69,7 +69,8 @@ def _do(job: Job, watcher: Progress) -> None:
             outcome = handler_of(job)(job, reporter)
         if job.run_id:
             with write_transaction():
-                _while_ours(job).delete()
+                deleted, _ = _while_ours(job).delete()
+                Run.objects.filter(pk=job.run_id).update(batches_left=F("batches_left") - deleted)
             return
         is_done = _update(job, state=State.DONE, message=outcome.message, result=outcome.result)
         if is_done and outcome.afterwards:

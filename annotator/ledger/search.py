@@ -25,6 +25,7 @@ _ACCENT = re.compile("[\u0300-\u036f\u00ad]")
 _PHRASE_OR_WORD = re.compile(r'["„“”»«]([^"„“”»«]+)["„“”»«]|(\S+)')
 # A shorter prefix would match most of the index.
 _SHORTEST_PREFIX = 4
+_MOST_COMPLETIONS = 20
 
 
 class Phrase(NamedTuple):
@@ -82,10 +83,34 @@ def matching(phrases: list[Phrase]) -> Condition:
     if connection.vendor != "sqlite":
         query = " & ".join(f"({' <-> '.join(p.terms)}{':*' * p.is_prefix})" for p in phrases)
         return of_document("document @@ to_tsquery('simple', %s)", [query])
-    query = " AND ".join(f'"{" ".join(p.terms)}"{"*" * p.is_prefix}' for p in phrases)
+    query = " AND ".join(map(_in_fts5, phrases))
     # To test one item, FTS5 would gather every match of a prefix again.
     by_reading = of_document(
         " AND ".join(["instr(' ' || document || ' ', %s)"] * len(phrases)),
         [f" {' '.join(p.terms)}{' ' * (not p.is_prefix)}" for p in phrases],
     )
     return of_document("document MATCH %s", [query], for_one_item=by_reading)
+
+
+def _in_fts5(phrase: Phrase) -> str:
+    """FTS5 gathers every match of a prefix before it gives the first. Whole terms it streams."""
+    *head, last = phrase.terms
+    endings = _completions(last) if phrase.is_prefix else [last]
+    if not 0 < len(endings) <= _MOST_COMPLETIONS:
+        return f'"{" ".join(phrase.terms)}"*'
+    return "({})".format(" OR ".join(f'"{" ".join([*head, ending])}"' for ending in endings))
+
+
+def _completions(prefix: str) -> list[str]:
+    """The indexed terms that begin so, or one more than the most that are of use."""
+    found: list[str] = []
+    while len(found) <= _MOST_COMPLETIONS:
+        # "!" sorts before any character of a term.
+        start = f"{found[-1]}!" if found else prefix
+        following = database.select(
+            "SELECT term FROM annotator_search_terms WHERE term >= %s LIMIT 1", [start]
+        )
+        if not following or not following[0][0].startswith(prefix):
+            break
+        found.append(following[0][0])
+    return found

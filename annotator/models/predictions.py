@@ -40,6 +40,8 @@ class Run(models.Model):
     resources = models.JSONField(default=dict)
     # The numbers of the items that it was trained or tuned on, and so never predicts.
     taught = models.JSONField(default=list)
+    # How many jobs it has, which every page would otherwise count.
+    batches_left = models.PositiveIntegerField(default=0)
     description = models.CharField(max_length=200)
     created_at = models.DateTimeField(auto_now_add=True)
 

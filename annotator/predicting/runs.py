@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import F
+
 from annotator.database import select
 from annotator.jobs.queueing import add_job, dispatch_on_commit
 from annotator.ledger.changing import writing
@@ -128,7 +130,7 @@ def _retire(project: Project, method: str) -> None:
 
 def _add_jobs(run: Run, numbers: range) -> None:
     rank = [method.name for method in methods_of(run.project.task)].index(run.method)
-    Job.objects.bulk_create(
+    added = Job.objects.bulk_create(
         Job(
             project=run.project,
             run=run,
@@ -140,4 +142,5 @@ def _add_jobs(run: Run, numbers: range) -> None:
         )
         for first in numbers[::ITEMS_PER_JOB]
     )
+    Run.objects.filter(pk=run.pk).update(batches_left=F("batches_left") + len(added))
     dispatch_on_commit()

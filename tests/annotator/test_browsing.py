@@ -53,6 +53,14 @@ def test_filters_select_the_items_that_they_name(idioms, filters, expected):
     assert idioms.rui.page("browse", **filters, kwic="yes").count('name="number"') == len(expected)
 
 
+@pytest.mark.parametrize("endings", [3, 40])
+def test_a_word_finds_every_word_that_begins_with_it(metaphors, endings):
+    words = ["rive", "river", "riverж", *(f"river{n}" for n in range(endings)), "rivet"]
+    metaphors.ada.upload([{"text": f"An old-{word}."} for word in words])
+    for query in "river", "old-river":
+        assert metaphors.rui.found(q=query) == list(range(2, len(words)))
+
+
 def test_two_filters_select_what_both_select_whichever_leads(metaphors, monkeypatch):
     monkeypatch.setattr("annotator.browsing.selecting.SAMPLE", 3)
     draw, labels = Random(5), ["live", "dead", "literal"]

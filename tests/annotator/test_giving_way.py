@@ -16,6 +16,7 @@ from annotator.jobs.queueing import dispatch
 from annotator.jobs.running import run
 from annotator.models import Job, Occurrence, Prediction, Worker
 from annotator.predicting.batches import PREDICTED_AT_ONCE
+from annotator.predicting.runs import ITEMS_PER_JOB
 from tests.annotator.cast import work
 
 ITEMS = 2 * PREDICTED_AT_ONCE + 1
@@ -134,3 +135,16 @@ def test_on_few_cores_any_work_is_paused_unless_it_holds_the_database(waits, mon
             assert not waits
         compute(0.05)
     assert waits
+
+
+def test_a_runs_progress_follows_its_batches(idioms):
+    def done():
+        return {job["title"]: job["done"] for job in idioms.ada.get("jobs")["results"]}
+
+    idioms.ada.upload([{"text": f"To przysłowiowy kruk {n}."} for n in range(2 * ITEMS_PER_JOB)])
+    first, second = Job.objects.filter(run__method="baseline").order_by("id")
+    assert done()["Predict with baseline"] == 0
+    run(first.pk)
+    assert done()["Predict with baseline"] == ITEMS_PER_JOB
+    run(second.pk)
+    assert "Predict with baseline" not in done()

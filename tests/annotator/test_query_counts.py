@@ -17,7 +17,7 @@ PAGES = {
     "?tab=columns": 17,
     "review": 11,
     "browse": 17,
-    "browse?q=river&predicted=live&person=person-1": 20,
+    "browse?q=river&predicted=live&person=person-1": 22,
     "items/1": 12,
     "data": 11,
     "methods": 11,
@@ -189,8 +189,10 @@ def test_the_rarer_of_a_search_and_a_filter_leads_and_the_other_is_tested_by_id(
 
 
 @on_sqlite
-def test_waiting_batches_of_predictions_are_only_counted_in_an_index(team, monkeypatch):
-    assert "COVERING INDEX job_activity" in str(steps(visit(team, "data")))
+def test_waiting_batches_of_predictions_are_only_sought_in_an_index(team, monkeypatch):
+    searches = [step for step in steps(visit(team, "data")) if "COVERING INDEX job_" in step]
+    assert searches
+    assert all("(project_id=? AND run_id=? AND state=?)" in step for step in searches)
 
     Worker.objects.create(name="1@here", beat_at="2999-01-01T00:00Z")
     monkeypatch.setattr("annotator.jobs.queueing._send", lambda ids: None)

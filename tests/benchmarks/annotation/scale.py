@@ -58,7 +58,12 @@ FILTERS = {
         "skipped_by=person-1",
         "column.genre=absent",
     ],
-    "common and rare together": ["q=the&flagged=yes", 'q="the the the the"'],
+    "common and rare together": [
+        "q=the&flagged=yes",
+        f"q={RARE_WORD}&state=open",
+        "q=the&person=person-1&predicted=abstained",
+    ],
+    "a rare phrase of common words": ['q="the the the the"'],
 }
 
 
