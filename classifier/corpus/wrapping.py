@@ -19,7 +19,7 @@ SLACK = 0.15
 STRETCH_LINES = 500
 """Judged together. One file may hold a table of contents, prose and verse."""
 LONGEST_PARAGRAPH = 100_000
-_ENDINGS = tuple(".!?…\"”»)'’")
+ENDINGS = tuple(".!?…\"”»)'’")
 _STOP = re.compile(r"[.!?…](?!\w)")
 _SOFT_HYPHEN = "\u00ad"
 
@@ -46,7 +46,7 @@ def wrapping_of(lines: Sequence[str]) -> Wrapping | None:
     broken = [
         (line, after)
         for line, after in breaks
-        if len(line) in WRAPPED_WIDTH and after[0].islower() and not line.endswith(_ENDINGS)
+        if len(line) in WRAPPED_WIDTH and after[0].islower() and not line.endswith(ENDINGS)
     ]
     if not broken:
         return None
@@ -150,7 +150,7 @@ class _Joiner:
             return False
         if wrapping and not _is_full(before, line, wrapping.width):
             return True
-        if before.endswith(_ENDINGS):
+        if before.endswith(ENDINGS):
             return len(before) >= WRAPPED_WIDTH.stop or self._size > limits.TEXT_CHARACTERS
         is_heading = len(self._parts) == 1 and len(before) < WRAPPED_WIDTH.start
         return is_heading and not wrapping and not before.endswith(",")

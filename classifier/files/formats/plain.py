@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from classifier.corpus.paragraph import Paragraph
-from classifier.corpus.wrapping import running_paragraphs, wrapping_of
+from classifier.corpus.wrapping import ENDINGS, running_paragraphs, wrapping_of
 from classifier.errors import FiguraError
 from classifier.files.source import Rows, Source
 from classifier.idioms.snippets import mine
@@ -50,8 +50,11 @@ def is_running(lines: Sequence[str], language: str) -> bool:
     """Whether many lines break off in mid-sentence, or hold several sentences each."""
     lines = [line.strip() for line in lines[:300]]
     filled = [line for line in lines if line]
-    if (wrapping := wrapping_of(lines)) and wrapping.is_punctuated:
-        return True
+    if wrapping := wrapping_of(lines):
+        # Abbreviations put stops inside the lines of a list too.
+        has_ends = any(line.endswith(ENDINGS) for line in filled)
+        if wrapping.is_certain or (wrapping.is_punctuated and has_ends):
+            return True
     counts = [len(list(_sentences(line[:2000], language))) for line in filled]
     prose = sum(
         len(line)
