@@ -24,6 +24,7 @@ LARGEST_ID = 2**63 - 1
 
 # SQLite frees the interpreter for a whole statement, so other threads gain only from a long one.
 _ROWS_AT_ONCE = 1000
+_MOST_SLOTS = 32_766
 
 _is_in_snapshot = ContextVar("is_in_snapshot", default=False)
 
@@ -72,15 +73,16 @@ class Insertion(NamedTuple):
         if not rows:
             return
         into, one_row = f"INTO {table} ({columns}) VALUES", one_row or slots(rows[0])
-        together = len(rows) - len(rows) % _ROWS_AT_ONCE if connection.vendor == "sqlite" else 0
+        at_once = min(_ROWS_AT_ONCE, _MOST_SLOTS // len(rows[0]))
+        together = len(rows) - len(rows) % at_once if connection.vendor == "sqlite" else 0
         if together:
-            many_rows = ", ".join([one_row.replace("%s", "?")] * _ROWS_AT_ONCE)
+            many_rows = ", ".join([one_row.replace("%s", "?")] * at_once)
             # OR FAIL spares SQLite a journal for undoing the statement without its transaction.
             sql = f"INSERT OR FAIL {into} {many_rows} {on_conflict}"
             # Past Django's cursor, which takes longer to rewrite the slots than this to fill them.
             connection.ensure_connection()
             with connection.wrap_database_errors:
-                for batch in batches(rows[:together], _ROWS_AT_ONCE):
+                for batch in batches(rows[:together], at_once):
                     connection.connection.execute(sql, list(chain.from_iterable(batch)))
         execute_many(f"INSERT {into} {one_row} {on_conflict}", rows[together:])
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from annotator.database import write_transaction
 from annotator.ledger.case import Case
 from annotator.ledger.columns import as_list
 from annotator.ledger.gold import derive_gold
@@ -86,7 +87,8 @@ class Merger:
 
     def _decision(self, said: FileDecision) -> Row:
         if said.by not in self.people:
-            self.people[said.by] = self.project.members.get_or_create(name=said.by)[0].pk
+            with write_transaction():
+                self.people[said.by] = self.project.members.get_or_create(name=said.by)[0].pk
         return Row(
             RULING if said.ruling else ANSWER,
             self.people[said.by],
@@ -119,14 +121,17 @@ class Merger:
 
     def _run(self, method: str) -> int:
         if method not in self.runs:
-            self.runs[method] = Run.objects.create(
+            run = Run(
                 project=self.project,
                 method=method,
                 current=False,
                 outside=True,
                 inputs={"source": self.source.pk},
                 description=tr("Imported from {name}", name=self.source.name)[:200],
-            ).pk
+            )
+            with write_transaction():
+                run.save()
+            self.runs[method] = run.pk
         return self.runs[method]
 
 

@@ -12,12 +12,14 @@ _SWITCH_SECONDS = 0.0002
 
 
 class SideWriter:
-    """Does one piece of work at a time, on a connection of its own. None outlives the `with`."""
+    """Does one piece of work at a time, on a connection of its own."""
 
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(1)
         self._last: Future[None] | None = None
         self._usual_switch = sys.getswitchinterval()
+        self.may_be_busy = False
+        """Only an interrupt can leave it so after the `with`."""
 
     def __enter__(self) -> Self:
         return self
@@ -25,6 +27,7 @@ class SideWriter:
     def start(self, work: Callable[[], None]) -> None:
         self.wait()
         sys.setswitchinterval(_SWITCH_SECONDS)
+        self.may_be_busy = True
         self._last = self._pool.submit(work)
 
     def wait(self) -> None:
@@ -33,7 +36,8 @@ class SideWriter:
             self._last.result()
 
     def __exit__(self, *_: object) -> None:
-        if self._last:
+        if self.may_be_busy:
+            sys.setswitchinterval(self._usual_switch)
             self._pool.submit(connections.close_all)
             self._pool.shutdown()
-            sys.setswitchinterval(self._usual_switch)
+            self.may_be_busy = False

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 
+from django.db import connection
+
 from annotator import database
 from annotator.errors import BadRowsError
 from annotator.importing.audit import draw_audit_sample
@@ -53,8 +55,13 @@ def store_records(
                 problems = staging.write(rows, skip_bad_rows)
             source = staging.publish()
         except BaseException as error:
+            if isinstance(error, KeyboardInterrupt):
+                # It may have come just as a transaction began.
+                connection.close()
             # After a takeover the unpublished rows may be the successor's.
-            if not isinstance(error, StoppedError) or not _has_successor(job):
+            is_taken_over = isinstance(error, StoppedError) and _has_successor(job)
+            # A batch that is still on its way would outlive this. `tidy` will clear it up.
+            if not (is_taken_over or staging.side.may_be_busy):
                 discard_unpublished(project)
             raise
     merge_repeats(project)

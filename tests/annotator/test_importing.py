@@ -1,5 +1,6 @@
 import errno
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -70,6 +71,35 @@ def test_a_failure_on_the_storing_thread_fails_the_import_and_leaves_nothing(
     rows = sentences(storing.BATCH + storing.STORED_AT_ONCE.otherwise)
     assert "disk is full" in metaphors.ada.upload(rows, status=400)["error"]["message"]
     assert not any(model.objects.exists() for model in (Item, Import))
+
+
+def test_a_second_interrupt_leaves_no_batch_that_nobody_will_clear_up(metaphors, monkeypatch):
+    job = metaphors.project.jobs.create(kind="import", state="running", lock=storing.LOCK)
+    may_store, pools, store = threading.Event(), [], storing._Staging._store
+    shutdown = ThreadPoolExecutor.shutdown
+
+    def store_late(staging, insertions):
+        assert threading.current_thread() is threading.main_thread() or may_store.wait(20)
+        store(staging, insertions)
+
+    def interrupt(pool=None):
+        pools.append(pool)
+        raise KeyboardInterrupt
+
+    def rows():
+        count = storing.BATCH + storing.STORED_AT_ONCE.otherwise
+        yield from (Record(row["text"]) for row in sentences(count))
+        interrupt()
+
+    monkeypatch.setattr(storing._Staging, "_store", store_late)
+    monkeypatch.setattr(ThreadPoolExecutor, "shutdown", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        storing.store_records(job, "interrupted", rows())
+    may_store.set()
+    shutdown(pools[-1])
+    job.delete()
+    assert metaphors.ada.upload(sentences(3, start=1000))["result"]["added"] == 3
+    assert Item.objects.count() == 3
 
 
 @settings(derandomize=True, deadline=None)
