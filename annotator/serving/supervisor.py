@@ -44,6 +44,8 @@ def supervise(listener: socket.socket, workers: int) -> None:
     stop = threading.Event()
     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
         signal.signal(number, lambda *_: stop.set())
+    # Inherited, so that children outside the terminal's own group may always write to it.
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     web = _Child(["web", str(listener.fileno())], [listener.fileno()])
     children = [web, *(_Child(["worker"]) for _ in range(workers))]
     try:
