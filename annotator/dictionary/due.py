@@ -44,7 +44,7 @@ def ask_for_update(project: Project) -> None:
     """One waiting job is enough, since it does all that is due when it starts."""
     with write_transaction():
         if not project.jobs.filter(kind=KIND, state=Job.State.QUEUED).exists():
-            add_job(project, KIND, translatable("Update the dictionary"), lock=KIND, priority=1)
+            add_job(project, KIND, translatable("Update the dictionary"), lock=KIND)
             dispatch_on_commit()
 
 

@@ -41,6 +41,9 @@ HANDLERS = {
     "export": "annotator.exporting.exports:export",
 }
 
+UNHURRIED = ("dictionary",)
+"""These start at once, like what someone waits for, but then behave as background work."""
+
 
 def handler_of(job: Job) -> Handler:
     handler: Handler = resolve_name(HANDLERS[job.kind])

@@ -6,10 +6,11 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.database import select_all, write_transaction
+from annotator.jobs.kinds import UNHURRIED
 from annotator.jobs.pacing import is_anyone_reviewing
 from annotator.jobs.presence import is_held, lock_of_job, lock_of_worker
 from annotator.models import Job, Project, Worker
@@ -72,7 +73,10 @@ def dispatch() -> None:
     workers = live_workers()
     if not workers:
         return
-    queued = Job.objects.filter(state=State.QUEUED, project__deleted_at=None)
+    ahead = Job.objects.filter(
+        project=OuterRef("project"), lock=OuterRef("lock"), state=State.RUNNING
+    ).exclude(lock="")
+    queued = Job.objects.filter(~Exists(ahead), state=State.QUEUED, project__deleted_at=None)
     unsent = queued.filter(sent_at=None).order_by("priority", "id").values_list("id", flat=True)
     if not unsent.exists():
         return
@@ -91,8 +95,15 @@ def spare_workers(workers: int) -> int:
     """
     sent = Job.objects.filter(state__in=Job.ACTIVE, sent_at__isnull=False)
     # A long job that someone started, such as indexing, must not hold up predictions for hours.
-    busy = sent.filter(Q(priority__gt=0) | Q(state=State.QUEUED) | Q(kind__in=["import", "export"]))
+    brief = Q(kind__in=["import", "export", *UNHURRIED])
+    busy = sent.filter(Q(priority__gt=0) | Q(state=State.QUEUED) | brief)
     return workers - (workers > 1 and is_anyone_reviewing()) - busy.count()
+
+
+def is_anyone_waiting() -> bool:
+    """For a job that has been sent, and that no worker has taken yet."""
+    waiting = Job.objects.filter(state=State.QUEUED, sent_at__isnull=False, priority=0)
+    return waiting.exclude(kind__in=UNHURRIED).exists()
 
 
 def _send(ids: list[int]) -> None:

@@ -16,11 +16,12 @@ from django.utils.translation import override
 
 from annotator.courtesy import in_background
 from annotator.database import select, write_transaction
-from annotator.jobs.kinds import handler_of
+from annotator.jobs.kinds import UNHURRIED, handler_of
 from annotator.jobs.presence import holding, lock_of_job
 from annotator.jobs.queueing import (
     State,
     dispatch,
+    is_anyone_waiting,
     live_workers,
     recover,
     spare_workers,
@@ -64,7 +65,7 @@ def run(job_id: int, watcher: Progress = silent) -> None:
 def _do(job: Job, watcher: Progress) -> None:
     try:
         reporter = _Reporter(job, watcher)
-        pace = in_background() if job.priority else nullcontext()
+        pace = in_background() if job.priority or job.kind in UNHURRIED else nullcontext()
         with repeating(reporter.store, REPORT_SECONDS), pace:
             outcome = handler_of(job)(job, reporter)
         if job.run_id:
@@ -123,7 +124,7 @@ def ensure_ours(job: Job) -> None:
 
 def give_way(job: Job) -> None:
     """Go back to the queue if more pressing work needs the room. For jobs that resume cheaply."""
-    if job.sent_at and spare_workers(live_workers()) < 0:
+    if job.sent_at and (spare_workers(live_workers()) < 0 if job.priority else is_anyone_waiting()):
         _update(job, state=State.QUEUED, sent_at=None)
         raise StoppedError
 

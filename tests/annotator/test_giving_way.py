@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from django.utils import timezone
 
 from annotator import courtesy
 from annotator.database import write_transaction
@@ -12,7 +13,7 @@ from annotator.dictionary.due import (
     is_behind,
     update_dictionaries_where_due,
 )
-from annotator.jobs.queueing import dispatch
+from annotator.jobs.queueing import add_job, dispatch
 from annotator.jobs.running import run
 from annotator.models import Job, Occurrence, Prediction, Worker
 from annotator.predicting.batches import PREDICTED_AT_ONCE
@@ -76,14 +77,26 @@ def test_grouping_gives_way_to_an_export_and_resumes_after_it(idioms, sent, monk
     ask_for_update(idioms.project)
     export = idioms.ada.post("exports", status=202)["id"]
     grouping = Job.objects.get(kind="dictionary").pk
-    assert grouping in sent[:2]
 
     run(grouping)
     assert not Occurrence.objects.exists()
+    assert [job for job in sent if job in (export, grouping)] == [grouping, export, grouping]
     run(export)
-    assert sent[3:] == [grouping]
     run(grouping)
     assert Occurrence.objects.count() == ITEMS
+
+
+def test_grouping_starts_beside_a_retraining_and_is_not_sent_twice(idioms, sent):
+    def running(job):
+        Job.objects.filter(pk=job).update(state="running", sent_at=timezone.now())
+
+    running(add_job(idioms.project, "learn", "Retrain", priority=1).pk)
+    idioms.ann.next()
+    ask_for_update(idioms.project)
+    assert [Job.objects.get(pk=job).kind for job in sent] == ["dictionary"]
+    running(sent[0])
+    ask_for_update(idioms.project)
+    assert (len(sent), Job.objects.filter(kind="dictionary").count()) == (1, 2)
 
 
 def test_a_large_import_is_grouped_a_part_at_a_time(idioms, sent, monkeypatch):

@@ -200,4 +200,5 @@ def test_waiting_batches_of_predictions_are_only_sought_in_an_index(team, monkey
         dispatch()
     searches = [step for step in steps(made) if "INDEX job_" in step]
     assert searches
-    assert all("job_next (state=? AND sent_at" in step for step in searches), searches
+    seeks = "job_next (state=? AND sent_at", "job_lock (project_id=? AND lock=?)"
+    assert all(any(seek in step for seek in seeks) for step in searches), searches
