@@ -1,10 +1,11 @@
 """What goes into a method and what comes out."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from classifier.text import Span, Words
+from classifier.wording import Wording, worded, wording_from_json
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,8 +14,8 @@ class Reason:
 
     kind: str
     """A short heading, such as "Type II" or "Known idiom"."""
-    text: str
-    """A sentence for the reviewer."""
+    wording: Wording | str
+    """Sentences for the reviewer, from `say`. A finished text is never translated."""
     words: Words = ()
     """The words that it is about, which the review page marks."""
     figurative: bool | None = None
@@ -22,9 +23,35 @@ class Reason:
     details: Mapping[str, Any] = field(default_factory=dict)
     """The same facts for programs, as JSON values."""
 
+    @property
+    def text(self) -> str:
+        return worded(self.wording).text
+
+    def written(self) -> "WrittenReason":
+        return WrittenReason(self.kind, self.text, self.words, self.figurative, self.details)
+
+    def as_json(self) -> tuple[Any, ...]:
+        """Without the fields' names, which would be a fifth of what is stored."""
+        return self.kind, self.wording, self.words, self.figurative, self.details
+
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        return cls(**{**stored, "words": tuple((start, end) for start, end in stored["words"])})
+    def from_json(cls, stored: Sequence[Any] | Mapping[str, Any]) -> Self:
+        if isinstance(stored, Mapping):  # As first stored, with its text finished.
+            stored = [stored[each.name] for each in fields(WrittenReason)]
+        kind, said, words, figurative, details = stored
+        wording = said if isinstance(said, str) else wording_from_json(said)
+        return cls(kind, wording, tuple(map(tuple, words)), figurative, details)
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenReason:
+    """A reason as programs get it, with its text finished."""
+
+    kind: str
+    text: str
+    words: Words
+    figurative: bool | None
+    details: Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +66,7 @@ class Prediction:
     novelty: float | None = None
 
     @classmethod
-    def abstention(cls, why: str) -> Self:
+    def abstention(cls, why: Wording | str) -> Self:
         return cls(None, evidence=(Reason("No evidence", why),))
 
 

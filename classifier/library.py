@@ -11,7 +11,7 @@ from classifier.errors import FiguraError
 from classifier.files import reading, writing
 from classifier.files.records import Dataset, Problem, ReadOptions, Record
 from classifier.idioms.markers import MarkerSet, default_marker_names
-from classifier.items import Item, Prediction, Reason
+from classifier.items import Item, Prediction, WrittenReason
 from classifier.languages.sentences import sentence_span
 from classifier.methods import Method, Setup, available_methods, find_method
 from classifier.tasks import IDIOMS, METAPHORS, TASKS, Task, checked_language
@@ -49,7 +49,7 @@ class Finding:
     score: float | None
     novelty: float | None
     words: Words
-    evidence: tuple[Reason, ...]
+    evidence: tuple[WrittenReason, ...]
 
     @property
     def phrase(self) -> str:
@@ -135,7 +135,10 @@ class _Question:
             said.score,
             said.novelty,
             self._as_given(said.words),
-            tuple(replace(reason, words=self._as_given(reason.words)) for reason in said.evidence),
+            tuple(
+                replace(reason.written(), words=self._as_given(reason.words))
+                for reason in said.evidence
+            ),
         )
 
     def _as_given(self, words: Words) -> Words:

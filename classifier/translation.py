@@ -24,6 +24,11 @@ def tr_count(singular: str, plural: str, count: int, /, **values: object) -> str
     return _FORMATTER.format(_ngettext(singular, plural, count), count=count, **values)
 
 
+def plural_form(message: str, count: int) -> str:
+    """The unfilled translation that suits `count`, of a message with one English form."""
+    return _ngettext(message, message, count)
+
+
 def translatable(message: str) -> str:
     """Marks a constant for the catalogue. It stays English until `tr` is called on it."""
     return message

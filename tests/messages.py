@@ -28,18 +28,23 @@ def catalogue_files() -> list[Path]:
     return sorted(ROOT.glob("annotator/locale/*/LC_MESSAGES/*.po"))
 
 
-def _found_in(path: Path) -> Iterator[tuple]:
+def _found_in(path: Path, keywords: dict) -> Iterator[tuple]:
     method = {".py": "python", ".js": "javascript"}.get(path.suffix, babel_extract)
     options = {"parse_template_strings": True, "jsx": False, "silent": "false"}
-    return extract(method, io.BytesIO(path.read_bytes()), KEYWORDS, ["Translators:"], options)
+    return extract(method, io.BytesIO(path.read_bytes()), keywords, ["Translators:"], options)
 
 
 def extracted(domain: str) -> Catalog:
     found = Catalog()
     for path in sorted(path for pattern in SOURCES[domain] for path in ROOT.glob(pattern)):
         place = [(path.relative_to(ROOT).as_posix(), None)]
-        for _, message, comments, context in _found_in(path):
+        for _, message, comments, context in _found_in(path, KEYWORDS):
             found.add(message, locations=place, auto_comments=comments, context=context)
+        if b"say(" in path.read_bytes():
+            for _, message, comments, _ in _found_in(path, {"say": None}):
+                # With a count, its one English form stands for both.
+                forms = (message, message) if "{count" in message else message
+                found.add(forms, locations=place, auto_comments=comments)
     if domain == "django":
         for kind, names in NAMES.items():
             for name in names:

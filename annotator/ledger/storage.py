@@ -82,8 +82,8 @@ def _log_rows(condition: str, parameters: Sequence[int]) -> Iterator[tuple[int, 
         yield item_id, version, Row._make(fields)
 
 
-def load_evidence(ids: Sequence[int]) -> dict[tuple[int, str], tuple[Reason, ...]]:
-    """By item and method."""
+def load_evidence(ids: Sequence[int]) -> dict[tuple[int, str], str]:
+    """By item and method, for `read_evidence` to open those that are needed."""
     if not ids:
         return {}
     rows = database.select(
@@ -91,10 +91,11 @@ def load_evidence(ids: Sequence[int]) -> dict[tuple[int, str], tuple[Reason, ...
         f" {database.slots(ids)}",
         ids,
     )
-    return {
-        (item_id, method): tuple(map(Reason.from_json, orjson.loads(evidence or "[]")))
-        for item_id, method, evidence in rows
-    }
+    return {(item_id, method): evidence for item_id, method, evidence in rows}
+
+
+def read_evidence(stored: str) -> tuple[Reason, ...]:
+    return tuple(map(Reason.from_json, orjson.loads(stored))) if stored else ()
 
 
 def _case(row: tuple[Any, ...]) -> Case:
@@ -189,7 +190,8 @@ def fresh_predictions(cases: Sequence[Case]) -> Insertion:
         for method, said in case.fresh.items():
             run_id, label, score, novelty, words, relations = guess = case.guesses[method]
             stored = case.id, method, run_id, label, score, novelty, _json(words), relations
-            rows.append((*stored, *_against_gold(case, guess), _json(said.evidence)))
+            evidence = _json([reason.as_json() for reason in said.evidence])
+            rows.append((*stored, *_against_gold(case, guess), evidence))
         case.fresh.clear()
     replacements = ", ".join(f"{name} = excluded.{name}" for name in columns.split(", "))
     return Insertion(

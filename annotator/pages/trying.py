@@ -8,7 +8,7 @@ from annotator.jobs.activity import activity
 from annotator.jobs.running import start
 from annotator.models import Member, Role
 from annotator.pages.base import cleaned, project_page, show
-from annotator.predicting.trying import start_trying
+from annotator.predicting.trying import start_trying, verdicts_of
 from classifier.errors import FiguraError
 
 EXAMPLES = {
@@ -39,4 +39,7 @@ def try_sentence(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect(f"{reverse('try', args=[project.pk])}?job={job.pk}")
         except FiguraError as error:
             form.add_error("text", str(error))
-    return show(request, member, "try", form=form, job=job, activity=activity(project))
+    verdicts = verdicts_of(job) if job else []
+    return show(
+        request, member, "try", form=form, job=job, verdicts=verdicts, activity=activity(project)
+    )

@@ -14,13 +14,14 @@ from annotator.jobs.running import give_way
 from annotator.ledger.case import Case
 from annotator.ledger.changing import changing, writing
 from annotator.ledger.gold import WITHDRAWN
-from annotator.ledger.storage import load_evidence, load_range
+from annotator.ledger.storage import load_evidence, load_range, read_evidence
 from annotator.models import Job, Run
 from annotator.predicting.loading import method_of, shipped_method
 from classifier.errors import UnavailableError
 from classifier.items import Item, Prediction
 from classifier.methods import Method, find_method
 from classifier.progress import Progress
+from classifier.wording import say
 
 logger = logging.getLogger(__name__)
 
@@ -83,7 +84,7 @@ def items_for(run: Run, cases: Sequence[Case]) -> list[Item]:
     }
     evidence = load_evidence(list(guesses))
     earlier = {
-        item_id: replace(guess.prediction, evidence=evidence[item_id, run.method])
+        item_id: replace(guess.prediction, evidence=read_evidence(evidence[item_id, run.method]))
         for item_id, guess in guesses.items()
         if (item_id, run.method) in evidence
     }
@@ -112,7 +113,8 @@ def _predict_each_safely(method: Method, items: Sequence[Item]) -> list[Predicti
                 method, items[half:]
             )
         logger.exception("A method failed on one item.")
-        return [Prediction.abstention(f"The method failed on this item ({type(error).__name__}).")]
+        why = say("The method failed on this item ({error}).", error=type(error).__name__)
+        return [Prediction.abstention(why)]
 
 
 def store_predictions(run: Run, cases: Sequence[Case], predictions: Sequence[Prediction]) -> None:

@@ -12,6 +12,7 @@ from annotator.ledger.storage import load_cases
 from annotator.models import Item, Job, Project, Run
 from annotator.predicting.loading import method_of
 from annotator.predicting.runs import current_run, inputs_of, usable_methods
+from annotator.reviewing.cards import Reason, Suggestion
 from annotator.team.projects import marker_set
 from classifier import items
 from classifier.errors import FiguraError, UnavailableError
@@ -46,5 +47,19 @@ def try_sentence(job: Job, progress: Progress) -> Outcome:
             (said,) = method_of(current_run(project, method.name) or shipped).predict([item])
         except UnavailableError as error:
             said = items.Prediction.abstention(str(error))
-        verdicts.append({"method": method.name, **asdict(said)})
+        evidence = [reason.as_json() for reason in said.evidence]
+        verdicts.append({"method": method.name, **asdict(said), "evidence": evidence})
     return Outcome(result={"focus": item.focus, "verdicts": verdicts})
+
+
+def verdicts_of(job: Job) -> list[Suggestion]:
+    """In the reader's language. Only why a method is unavailable stays in the job's."""
+    verdicts = []
+    for said in job.result.get("verdicts", []):
+        stored = map(items.Reason.from_json, said["evidence"])
+        evidence = tuple(
+            Reason.of(reason, job.language if isinstance(reason.wording, str) else "en")
+            for reason in stored
+        )
+        verdicts.append(Suggestion(**{**said, "evidence": evidence}))
+    return verdicts

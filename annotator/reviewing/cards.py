@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Self
+from typing import Any, Self
 
 from django.core.exceptions import PermissionDenied
 
@@ -11,8 +11,9 @@ from annotator.database import select
 from annotator.ledger.case import Case
 from annotator.ledger.log import FILE_LABEL, RULING, SKIP, Row, latest_answers
 from annotator.ledger.settling import suggesting_method
-from annotator.ledger.storage import load_cases, load_evidence
+from annotator.ledger.storage import load_cases, load_evidence, read_evidence
 from annotator.models import Member, Project
+from annotator.models.jobs import current_language
 from annotator.reviewing.decisions import (
     ensure_present,
     existing_id,
@@ -20,11 +21,46 @@ from annotator.reviewing.decisions import (
     last_seen,
     shows_suggestion,
 )
+from classifier import items
 from classifier.idioms.snippets import snippet_span
-from classifier.items import Reason
 from classifier.tasks import IDIOMS
 from classifier.text import Span, Words, word_spans
 from classifier.translation import tr
+from classifier.wording import worded
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One piece of evidence."""
+
+    kind: str
+    """A short heading, such as "Type II" or "Known idiom"."""
+    text: str
+    """A sentence for the reviewer."""
+    language: str
+    """That of `text`: the reader's, unless it was stored as finished text."""
+    pieces: list[str]
+    """`text` in pieces, of which every second is quoted, in the project's language."""
+    words: Words
+    """The words that it is about, which the review page marks."""
+    figurative: bool | None
+    """Which way it points, if either."""
+    details: Mapping[str, Any]
+    """The same facts for programs, as JSON values."""
+
+    @classmethod
+    def of(cls, given: items.Reason, written_in: str = "en") -> Self:
+        said = worded(given.wording)
+        language = current_language() if said.is_translated else written_in
+        return cls(
+            given.kind,
+            said.text,
+            language,
+            said.pieces,
+            given.words,
+            given.figurative,
+            given.details,
+        )
 
 
 @dataclass(frozen=True)
@@ -37,11 +73,9 @@ class Suggestion:
     evidence: tuple[Reason, ...]
 
     @classmethod
-    def of(
-        cls, case: Case, method: str, evidence: Mapping[tuple[int, str], tuple[Reason, ...]]
-    ) -> Self:
+    def of(cls, case: Case, method: str, evidence: Mapping[tuple[int, str], str]) -> Self:
         guess = case.guesses[method]
-        reasons = evidence.get((case.id, method), ())
+        reasons = tuple(map(Reason.of, read_evidence(evidence.get((case.id, method), ""))))
         return cls(method, guess.label or None, guess.score, guess.novelty, guess.words, reasons)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from classifier.dictionary.grouping import citation_form, group_key
 from classifier.items import Item, Prediction, Reason
 from classifier.methods import Learner
+from classifier.wording import say
 
 
 class Informed:
@@ -26,7 +27,7 @@ class Informed:
         if said.label == "idiom" and self._rejected:
             form = citation_form(item.text, said.words, self._language)
             if group_key(form, self._language) in self._rejected:
-                text = f"“{form}” was rejected in this project's dictionary."
+                text = say("“{form}” was rejected in this project's dictionary.", form=form)
                 reason = Reason("Rejected entry", text, said.words, figurative=False)
                 return Prediction("none", 0.0, evidence=(reason,))
         return said

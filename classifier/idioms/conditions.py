@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from classifier.languages.tokens import Token
+from classifier.wording import Wording, say
 
 Phrase = tuple[Token, ...]
 
@@ -28,8 +29,8 @@ class Step(NamedTuple):
 
 
 class Condition(Protocol):
-    def objection(self, step: Step) -> str | None:
-        """None if the condition holds. Otherwise why not, as a clause about the token."""
+    def objection(self, step: Step) -> Wording | None:
+        """None if the condition holds. Otherwise why the boundary stops at the token."""
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,14 @@ class AtMost:
 
     tokens: int
 
-    def objection(self, step: Step) -> str | None:
+    def objection(self, step: Step) -> Wording | None:
         if len(step.passed) < self.tokens:
             return None
-        return f"the limit on this side is {self.tokens} tokens"
+        return say(
+            "Stopped at “{token}”: the limit on this side is {count} tokens.",
+            token=step.token.text,
+            count=self.tokens,
+        )
 
 
 @dataclass(frozen=True)
@@ -50,18 +55,18 @@ class NoPunctuation:
 
     quotes_pass: bool = False
 
-    def objection(self, step: Step) -> str | None:
+    def objection(self, step: Step) -> Wording | None:
         if step.token.is_word or (self.quotes_pass and step.token.is_quote):
             return None
-        return "it is punctuation"
+        return say("Stopped at “{token}”: it is punctuation.", token=step.token.text)
 
 
 class NoSecondQuote:
     """¬ξ."""
 
-    def objection(self, step: Step) -> str | None:
+    def objection(self, step: Step) -> Wording | None:
         if step.token.is_quote and any(token.is_quote for token in step.passed):
-            return "it closes the quotation"
+            return say("Stopped at “{token}”: it closes the quotation.", token=step.token.text)
         return None
 
 
@@ -71,10 +76,16 @@ class Frequent:
 
     minimum: int
 
-    def objection(self, step: Step) -> str | None:
+    def objection(self, step: Step) -> Wording | None:
         if step.token.is_quote or (count := step.count(step.extended)) >= self.minimum:
             return None
-        return f"with it the phrase has a corpus frequency of {count}, under {self.minimum}"
+        return say(
+            "Stopped at “{token}”: with it the phrase has a corpus frequency of {frequency},"
+            " under {minimum}.",
+            token=step.token.text,
+            frequency=count,
+            minimum=self.minimum,
+        )
 
 
 @dataclass(frozen=True)
@@ -83,11 +94,17 @@ class Associated:
 
     threshold: float
 
-    def objection(self, step: Step) -> str | None:
+    def objection(self, step: Step) -> Wording | None:
         if step.token.is_quote or not any(token.is_word for token in step.phrase):
             return None
         together = step.count(step.extended)
         ratio = together / (step.count(step.phrase) * step.count((step.token,))) if together else 0
         if ratio > self.threshold:
             return None
-        return f"its association with the phrase is {ratio:.2g}, not above {self.threshold:.2g}"
+        return say(
+            "Stopped at “{token}”: its association with the phrase is {ratio:.2g},"
+            " not above {threshold:.2g}.",
+            token=step.token.text,
+            ratio=ratio,
+            threshold=self.threshold,
+        )

@@ -8,6 +8,7 @@ from classifier.idioms.conditions import Condition, Phrase, Step
 from classifier.idioms.snippets import Snippet
 from classifier.languages.language import Language, Placement
 from classifier.languages.tokens import Token
+from classifier.wording import Wording
 
 _SETS_OFF = frozenset(",:()[]-–—")
 
@@ -17,7 +18,7 @@ class Stop(NamedTuple):
 
     token: Token | None = None
     """The first token left out, or None at the edge of the snippet."""
-    objection: str = ""
+    objection: Wording = ()
 
 
 @dataclass(frozen=True, slots=True)

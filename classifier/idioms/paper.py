@@ -12,9 +12,10 @@ from classifier.items import Item, Prediction, Reason
 from classifier.languages.language import Placement, get_language
 from classifier.methods import Parameters, Setup
 from classifier.text import Words
+from classifier.wording import say
 
 NO_MARKER = Prediction.abstention(
-    "The text has no marker, such as “przysłowiowy” or “proverbial”, to start from."
+    say("The text has no marker, such as “przysłowiowy” or “proverbial”, to start from.")
 )
 UP_TO_PUNCTUATION = (NoPunctuation(quotes_pass=True), NoSecondQuote())
 """¬π_R ∧ ¬ξ, which is part of every Γ_R."""
@@ -82,14 +83,19 @@ def explain(found: Delimited, item: Marked, frequency: int | None = None) -> Pre
     """The verdict with its reasons. The score orders suggestions, and is no probability."""
     evidence = [_boundary("Left", found.left, item), _boundary("Right", found.right, item)]
     if found.filtered:
-        listed = ", ".join(f"“{token.text}”" for token in found.filtered)
-        rule = "no idiom starts with a conjunction, or ends with one or with a preposition"
-        evidence.append(Reason("Filter", f"Dropped {listed}: {rule}.", _spans(found.filtered)))
+        text = say(
+            "Dropped {words}: no idiom starts with a conjunction, or ends with one or with a"
+            " preposition.",
+            words=[token.text for token in found.filtered],
+        )
+        evidence.append(Reason("Filter", text, _spans(found.filtered)))
     if not found.idiom:
-        evidence.append(Reason("Too short", "Fewer than two words are left.", figurative=False))
+        evidence.append(
+            Reason("Too short", say("Fewer than two words are left."), figurative=False)
+        )
         return Prediction("none", 0.0, evidence=tuple(evidence))
     if frequency is not None:
-        text = f"The phrase has a corpus frequency of {frequency:,}."
+        text = say("The phrase has a corpus frequency of {frequency:,}.", frequency=frequency)
         evidence.append(Reason("Corpus", text, figurative=True, details={"frequency": frequency}))
     score = 1.0 if frequency is None else frequency / (frequency + 1)
     return Prediction("idiom", score, _spans(found.idiom), tuple(evidence))
@@ -97,13 +103,13 @@ def explain(found: Delimited, item: Marked, frequency: int | None = None) -> Pre
 
 def _boundary(side: str, stop: Stop, item: Marked) -> Reason:
     if stop.token:
-        text = f"Stopped at “{stop.token.text}”: {stop.objection}."
+        text = stop.objection
     elif item.placement is Placement.AROUND:
-        text = "Stopped at the quotation mark."
+        text = say("Stopped at the quotation mark.")
     elif item.placement is Placement.ASIDE and side == "Right":
-        text = "Stopped at the end of the clause or snippet."
+        text = say("Stopped at the end of the clause or snippet.")
     else:
-        text = "Stopped at the edge of the snippet."
+        text = say("Stopped at the edge of the snippet.")
     return Reason(f"{side} boundary", text)
 
 

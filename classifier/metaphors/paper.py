@@ -16,6 +16,7 @@ from classifier.metaphors.wordnet.lexicon import load_lexicon
 from classifier.methods import Parameters, Setup, threshold_in
 from classifier.resources.catalogue import WORDNET
 from classifier.text import Span, words_within
+from classifier.wording import say
 
 DEFAULT_THRESHOLD = 0.7
 REMEMBERED_TEXTS = 10_000
@@ -99,7 +100,7 @@ class PaperMethod:
     def _judged(self, reason: Reason) -> Reason:
         mass = reason.details.get("mass")
         figurative = None if mass is None else mass >= self._threshold
-        return Reason(reason.kind, reason.text, reason.words, figurative, reason.details)
+        return Reason(reason.kind, reason.wording, reason.words, figurative, reason.details)
 
 
 def _about(item: Item, evidence: Evidence) -> Evidence:
@@ -108,9 +109,10 @@ def _about(item: Item, evidence: Evidence) -> Evidence:
         evidence = tuple(reason for reason in evidence if _concerns(reason, item.focus))
     if evidence:
         return evidence
-    where = "The word is in no" if item.focus else "The text has no"
     return Prediction.abstention(
-        f"{where} “A is B”, verb–noun or adjective–noun relation."
+        say("The word is in no “A is B”, verb–noun or adjective–noun relation.")
+        if item.focus
+        else say("The text has no “A is B”, verb–noun or adjective–noun relation.")
     ).evidence
 
 

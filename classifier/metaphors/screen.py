@@ -4,6 +4,7 @@ import regex
 
 from classifier.metaphors.function_words import FUNCTION_WORDS
 from classifier.metaphors.wordnet.lexicon import load_lexicon
+from classifier.wording import Wording, say
 
 MAX_CHARACTERS = 2_000
 
@@ -16,21 +17,23 @@ _TELLTALES = frozenset(
 )
 
 
-def objection(text: str) -> str | None:
+def objection(text: str) -> Wording | None:
     """The reason to abstain on this text, or None if it can be judged."""
     if len(text) > MAX_CHARACTERS:
-        return (
-            f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. "
-            "Split it into sentences."
+        return say(
+            "The text has {count:,} characters, and the limit is {limit:,}."
+            " Split it into sentences.",
+            count=len(text),
+            limit=MAX_CHARACTERS,
         )
     if _UNPRINTABLE.search(text):
-        return "The text holds broken characters. Check the encoding of its file."
+        return say("The text holds broken characters. Check the encoding of its file.")
     if len(_TELLTALES.intersection(text.lower().split())) >= 2:
         return None
     words = _STEM.findall(text)
     if not words:
-        return "The text has no words."
-    return None if _look_english(words) else "The text does not seem to be English."
+        return say("The text has no words.")
+    return None if _look_english(words) else say("The text does not seem to be English.")
 
 
 def _look_english(words: list[str]) -> bool:

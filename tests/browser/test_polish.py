@@ -4,6 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.server import eventually
+
 
 def test_reviewing_in_polish_stores_english_labels_and_counts_in_polish(admin, open_page):
     project = admin.api(
@@ -32,3 +34,15 @@ def test_reviewing_in_polish_stores_english_labels_and_counts_in_polish(admin, o
     for waiting in "1 decyzja czeka", "2 decyzje czekają":
         page.keyboard.press("5")
         expect(page.locator("#unsaved")).to_contain_text(f"Serwer nie odpowiada. {waiting}")
+
+
+def test_evidence_is_in_polish_and_its_quotations_in_the_texts_language(admin, open_page):
+    project = admin.api("POST", "projects", {"name": "Przenośnie", "task": "metaphors"})["id"]
+    admin.api("PATCH", f"projects/{project}", {"audit_percent": 0})
+    row = json.dumps({"text": "Her inbox is a swamp.", "target": "swamp"})
+    admin.api("POST", f"projects/{project}/imports", files={"file": ("rows.jsonl", row)})
+    eventually(lambda: admin.api("GET", f"projects/{project}/items/1/card")["suggestion"])
+    page = open_page(admin, f"/projects/{project}/review", locale="pl-PL")
+    first = page.locator("#evidence dd[lang=pl]").first
+    expect(first).to_contain_text("„swamp”")
+    expect(first.locator("[lang=en]").first).to_be_visible()

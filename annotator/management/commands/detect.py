@@ -20,7 +20,8 @@ class Command(DetectingCommand):
             focus = {self.task.focus: record.focus} if record.focus else {}
             novelty = {"novelty": said.novelty} if self.task is METAPHORS else {}
             verdict = {"label": said.label, "score": said.score, **novelty, "words": said.words}
+            evidence = [reason.written() for reason in said.evidence]
             sys.stdout.buffer.write(
-                to_json({**line, **focus, **verdict, "evidence": said.evidence}) + b"\n"
+                to_json({**line, **focus, **verdict, "evidence": evidence}) + b"\n"
             )
         sys.stdout.buffer.flush()

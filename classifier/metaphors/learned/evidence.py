@@ -7,8 +7,9 @@ from classifier.metaphors.learned.clues import Word
 from classifier.metaphors.learned.reader import METAPHOR, NOVELTY, Reading
 from classifier.metaphors.learned.verdict import Numbers, Verdict
 from classifier.metaphors.paper import DEFAULT_THRESHOLD
-from classifier.metaphors.wordnet.lexicon import PARTS_OF_SPEECH, Lexicon
+from classifier.metaphors.wordnet.lexicon import Lexicon
 from classifier.text import spelled
+from classifier.wording import Wording, say
 
 RELATIONS_SHOWN = 3
 
@@ -27,10 +28,12 @@ def _in_context(item: Item, reading: Reading, chances: Numbers, verdict: Verdict
     span = reading.words[verdict.place].span
     form = spelled(item.text, [span])
     is_figurative = verdict.label != "literal"
-    if is_figurative or item.focus:
-        text = f"“{form}” reads as {'figurative' if is_figurative else 'literal'} here."
+    if is_figurative:
+        text = say("“{word}” reads as figurative here.", word=form)
+    elif item.focus:
+        text = say("“{word}” reads as literal here.", word=form)
     else:
-        text = f"No word stands out as figurative. “{form}” comes closest."
+        text = say("No word stands out as figurative. “{word}” comes closest.", word=form)
     every_word = [
         [*word.span, round(row[METAPHOR], 2), round(row[NOVELTY], 2)]
         for word, row in zip(reading.words, chances.tolist(), strict=True)
@@ -56,9 +59,37 @@ def _relations(reading: Reading, word: Word) -> list[Reason]:
 
 
 def _novelty(word: Word, verdict: Verdict, lexicon: Lexicon) -> Reason:
-    text = f"The use seems {'novel' if verdict.label == 'live' else 'conventional'}."
-    if senses := lexicon.senses(word.lemma, word.pos):
-        count = "one sense" if len(senses) == 1 else f"{len(senses)} senses, the commonest"
-        entry = f"the {PARTS_OF_SPEECH[word.pos]} “{word.lemma}”"
-        text += f" WordNet gives {entry} {count}: {senses[0].gloss}."
+    is_live = verdict.label == "live"
+    text = say("The use seems novel.") if is_live else say("The use seems conventional.")
+    senses = lexicon.senses(word.lemma, word.pos)
+    if len(senses) == 1:
+        text += _only_sense(word.pos, word=word.lemma, gloss=senses[0].gloss)
+    elif senses:
+        text += _senses(word.pos, word=word.lemma, count=len(senses), gloss=senses[0].gloss)
     return Reason("Novelty", text, (word.span,))
+
+
+def _only_sense(pos: str, **values: str) -> Wording:
+    return {
+        "n": say("WordNet gives the noun “{word}” one sense: {gloss}.", **values),
+        "v": say("WordNet gives the verb “{word}” one sense: {gloss}.", **values),
+        "a": say("WordNet gives the adjective “{word}” one sense: {gloss}.", **values),
+        "r": say("WordNet gives the adverb “{word}” one sense: {gloss}.", **values),
+    }[pos]
+
+
+def _senses(pos: str, **values: str | int) -> Wording:
+    return {
+        "n": say(
+            "WordNet gives the noun “{word}” {count} senses, the commonest: {gloss}.", **values
+        ),
+        "v": say(
+            "WordNet gives the verb “{word}” {count} senses, the commonest: {gloss}.", **values
+        ),
+        "a": say(
+            "WordNet gives the adjective “{word}” {count} senses, the commonest: {gloss}.", **values
+        ),
+        "r": say(
+            "WordNet gives the adverb “{word}” {count} senses, the commonest: {gloss}.", **values
+        ),
+    }[pos]

@@ -21,6 +21,7 @@ from classifier.metaphors.screen import objection
 from classifier.metaphors.wordnet.lexicon import load_lexicon
 from classifier.methods import Parameters, Setup, threshold_in
 from classifier.resources.catalogue import COUNTS, WORDNET
+from classifier.wording import say
 
 
 class LearnedMethod:
@@ -71,7 +72,7 @@ class LearnedMethod:
     def _prediction(self, item: Item, reading: Reading) -> Prediction:
         places = candidates(reading, item.focus)
         if not places:
-            return Prediction.abstention("The target is not a word.")
+            return Prediction.abstention(say("The target is not a word."))
         logits = self._adaptation.logits(reading)
         verdict = judge(logits, places, deciding_output(item.focus), self._threshold)
         words = () if verdict.label == "literal" else (reading.words[verdict.place].span,)

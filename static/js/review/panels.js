@@ -42,8 +42,9 @@ export function showSuggestion(card) {
     byId("verdict").textContent = card ? why : "";
   }
   byId("verdict").hidden = !byId("verdict").textContent;
-  const reasons = (said?.evidence ?? []).map(({ kind, text, figurative }) =>
-    element("div", { class: figurative ? "figurative" : "" }, element("dt", {}, nameOf(kind)), element("dd", { lang: "en" }, text)),
+  const quoted = (piece, place) => (place % 2 ? element("span", { lang: byId("sentence").lang }, piece) : piece);
+  const reasons = (said?.evidence ?? []).map(({ kind, language, pieces, figurative }) =>
+    element("div", { class: figurative ? "figurative" : "" }, element("dt", {}, nameOf(kind)), element("dd", { lang: language }, ...pieces.map(quoted))),
   );
   byId("evidence").replaceChildren(...reasons);
 }

@@ -1,6 +1,6 @@
 import json
 import random
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -168,7 +168,7 @@ def test_stored_evidence_is_tuned_on_and_judged_again_with_no_parse(setup, monke
     items = [Item(text) for text in gold]
     first = PaperMethod(setup).predict(items)
     for place, said in enumerate(first):
-        stored = json.loads(json.dumps([asdict(reason) for reason in said.evidence]))
+        stored = json.loads(json.dumps([reason.as_json() for reason in said.evidence]))
         earlier = replace(said, evidence=tuple(map(Reason.from_json, stored)))
         items[place] = replace(items[place], earlier=earlier)
     monkeypatch.delattr(paper, "parse")

@@ -1,6 +1,7 @@
 import pytest
 
 from classifier.metaphors.screen import objection
+from classifier.wording import in_english
 
 
 @pytest.mark.parametrize(
@@ -35,4 +36,4 @@ def test_english_passes(text):
     ],
 )
 def test_other_text_gets_a_reason(text, why):
-    assert why in objection(text)
+    assert why in in_english(objection(text))
