@@ -28,7 +28,8 @@ from annotator.predicting.runs import predict_items
 from annotator.team.projects import queue_rules, start_resettling
 from classifier.errors import FiguraError
 from classifier.files.records import Problem, Record
-from classifier.translation import tr, tr_count
+from classifier.translation import tr
+from classifier.wording import say, worded
 
 LOCK = "items"
 """Jobs that add or withdraw items hold this, since numbers are handed out in sequence."""
@@ -208,12 +209,12 @@ def discard_unpublished(project: Project) -> None:
 
 
 def _outcome(source: Import, problems: list[Problem]) -> Outcome:
-    lines = [tr_count("Added {count:,} item.", "Added {count:,} items.", source.added)]
-    if source.repeated:
-        lines[0] += tr(
-            " Repeats merged into items already there: {repeated:,}.", repeated=source.repeated
-        )
-    if source.skipped:
-        lines += [tr("Bad rows skipped: {skipped:,}.", skipped=source.skipped), *map(str, problems)]
-    counts = {"added": source.added, "repeated": source.repeated, "skipped": source.skipped}
-    return Outcome("\n".join(lines), {"import": source.pk, **counts})
+    added, repeated, skipped = source.added, source.repeated, source.skipped
+    result = {"import": source.pk, "added": added, "repeated": repeated, "skipped": skipped}
+    said = say("Added 1 item.") if added == 1 else say("Added {count:,} items.", count=added)
+    if repeated:
+        said += say("Repeats merged into items already there: {repeated:,}.", repeated=repeated)
+    if not skipped:
+        return Outcome.saying(said, result)
+    lines = [worded(said).text, tr("Bad rows skipped: {skipped:,}.", skipped=skipped)]
+    return Outcome("\n".join([*lines, *map(str, problems)]), result)

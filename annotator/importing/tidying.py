@@ -12,7 +12,7 @@ from annotator.jobs.queueing import State, add_job
 from annotator.ledger.changing import writing
 from annotator.models import Import, Job, Project, Repeat
 from classifier.progress import Progress
-from classifier.translation import tr
+from classifier.translation import translatable
 
 TRY_AGAIN_AFTER = timedelta(minutes=10)
 
@@ -32,7 +32,7 @@ def tidy_where_due() -> None:
         with writing(project):
             # Every worker does this round: only the first adds the job.
             if not in_hand.filter(project=project).exists():
-                add_job(project, "tidy", tr("Clear up after a stopped import"), lock=LOCK)
+                add_job(project, "tidy", translatable("Clear up after a stopped import"), lock=LOCK)
 
 
 def tidy(job: Job, progress: Progress) -> Outcome:

@@ -24,6 +24,7 @@ from classifier.methods import methods_of
 from classifier.progress import Progress
 from classifier.scoring import ALWAYS_LIVE
 from classifier.translation import tr
+from classifier.wording import say
 
 KEPT_SECONDS = 7 * 24 * 3600
 # A file this small is stored before the reply, with no need of a worker.
@@ -104,7 +105,7 @@ def start_import(
     return add_job(
         project,
         "import",
-        tr("Import {name}", name=upload.files[0].name),
+        say("Import {name}", name=upload.files[0].name),
         lock=LOCK,
         upload=upload.token,
         options=asdict(options),

@@ -10,6 +10,7 @@ from annotator.jobs.queueing import NO_BROKER, State, is_abandoned, live_workers
 from annotator.models import Job, Project
 from annotator.predicting.runs import ITEMS_PER_JOB
 from classifier.translation import tr
+from classifier.wording import worded
 
 _SHOWN = "project_id = %s AND run_id IS NULL AND kind <> 'index-help'"
 _ACTIVE = f"state IN ('{State.QUEUED}', '{State.RUNNING}')"
@@ -44,7 +45,10 @@ class JobStatus:
     @classmethod
     def of(cls, job: Job) -> "JobStatus":
         progress = job.step, job.done, job.total, job.seconds_left
-        return cls(job.pk, job.kind, job.title, job.state, *progress, job.message, job.result)
+        title, message = job.arguments.get("title", job.title), job.message
+        if job.state == State.DONE:
+            message = worded(job.arguments.get("message", message)).text
+        return cls(job.pk, job.kind, worded(title).text, job.state, *progress, message, job.result)
 
     @property
     def is_active(self) -> bool:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, Self
 
 from annotator.models import Job
 from classifier.progress import Progress
+from classifier.wording import Wording, worded
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,12 @@ class Outcome:
     result: dict[str, Any] = field(default_factory=dict)
     afterwards: Callable[[], object] | None = None
     """Called once the job is recorded as done, to delete what a second attempt would need."""
+    wording: Wording = ()
+    """The message, for readers of any language."""
+
+    @classmethod
+    def saying(cls, wording: Wording, result: dict[str, Any]) -> Self:
+        return cls(worded(wording).text, result, wording=wording)
 
 
 Handler = Callable[[Job, Progress], Outcome]

@@ -16,6 +16,7 @@ from annotator.jobs.presence import is_held, lock_of_job, lock_of_worker
 from annotator.models import Job, Project, Worker
 from classifier.errors import FiguraError
 from classifier.translation import tr, translatable
+from classifier.wording import Wording, worded
 
 logger = logging.getLogger(__name__)
 
@@ -31,13 +32,21 @@ State = Job.State
 
 
 def add_job(
-    project: Project, kind: str, title: str, *, lock: str = "", priority: int = 0, **arguments: Any
+    project: Project,
+    kind: str,
+    title: Wording | str,
+    *,
+    lock: str = "",
+    priority: int = 0,
+    **arguments: Any,
 ) -> Job:
     """Pass it to `start` or `run_here`. Failing that, the next worker to look takes it."""
+    if not isinstance(title, str):
+        arguments["title"] = title
     return Job.objects.create(
         project=project,
         kind=kind,
-        title=title[:300],
+        title=worded(title).text[:300],
         lock=lock,
         priority=priority,
         arguments=arguments,

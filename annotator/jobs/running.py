@@ -73,6 +73,8 @@ def _do(job: Job, watcher: Progress) -> None:
                 deleted, _ = _while_ours(job).delete()
                 Run.objects.filter(pk=job.run_id).update(batches_left=F("batches_left") - deleted)
             return
+        if outcome.wording:
+            remember(job, message=outcome.wording)
         is_done = _update(job, state=State.DONE, message=outcome.message, result=outcome.result)
         if is_done and outcome.afterwards:
             outcome.afterwards()

@@ -25,7 +25,8 @@ class Job(models.Model):
     kind = models.CharField(max_length=20)
     title = models.CharField(max_length=300)
     arguments = models.JSONField(default=dict)
-    # That of whoever started it. Its title, steps and message are written in it.
+    # That of whoever started it. Its title, steps and message are written in it. A title
+    # or message that was made with `say` is also in `arguments`, for readers of any language.
     language = models.CharField(max_length=10, default=current_language)
     # Set on a batch of predictions. Pages show a run's batches as one piece of work.
     run = models.ForeignKey(Run, models.CASCADE, null=True, related_name="jobs")

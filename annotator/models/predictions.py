@@ -6,6 +6,7 @@ from django.db.models import Q
 from annotator.models.items import Item
 from annotator.models.projects import Project
 from classifier.translation import tr
+from classifier.wording import Wording, in_english, say, worded
 
 
 class Corpus(models.Model):
@@ -21,6 +22,12 @@ class Corpus(models.Model):
     @property
     def folder(self) -> Path:
         return self.project.folder / f"corpus-{self.pk}"
+
+
+def learned_from(examples: int, is_trained: bool) -> Wording:
+    if is_trained:
+        return say("Trained on {count:,} items", count=examples)
+    return say("Tuned on {count:,} items", count=examples)
 
 
 class Run(models.Model):
@@ -53,7 +60,18 @@ class Run(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.method}: {tr(self.description)}"
+        return f"{self.method}: {self.summary}"
+
+    @property
+    def summary(self) -> str:
+        """The description, in the reader's language if it was stored in English."""
+        # Not from `taught`, which pages leave unread.
+        examples = int("".join(filter(str.isdecimal, self.description)) or 0)
+        for is_trained in True, False:
+            wording = learned_from(examples, is_trained)
+            if in_english(wording) == self.description:
+                return worded(wording).text
+        return tr(self.description)
 
 
 class Prediction(models.Model):

@@ -7,13 +7,13 @@ from annotator.jobs.activity import activity
 from annotator.ledger.counting import PEOPLE, read_counts
 from annotator.models import Member, Role
 from annotator.pages.base import project_page, show
-from annotator.team.projects import guideline_of
+from annotator.team.projects import guideline_for_reader
 
 
 @project_page(Role.ANNOTATOR)
 def review(request: HttpRequest, member: Member) -> HttpResponse:
     """The queue or, with filters in the address, a selection. Its script fetches the items."""
-    project, guideline = member.project, guideline_of(member.project)
+    project, guideline = member.project, guideline_for_reader(member.project)
     filters = Filters.parse(project, request.GET)
     is_selection = bool(filters.chosen) or "selection" in request.GET
     config = {

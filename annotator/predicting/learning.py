@@ -6,7 +6,6 @@ from typing import cast
 
 from django.db.models import F
 
-from annotator.figures.table import spell
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job
 from annotator.jobs.running import ensure_ours, remember
@@ -15,6 +14,7 @@ from annotator.ledger.changing import audited_texts, is_teachable, writing
 from annotator.ledger.counting import STATES, read_counts
 from annotator.ledger.storage import load_cases
 from annotator.models import Item, Job, Project, Run, Training
+from annotator.models.predictions import learned_from
 from annotator.predicting.batches import (
     held_out_predictions,
     items_for,
@@ -29,7 +29,8 @@ from classifier.items import Answer, Example
 from classifier.learning import FEWEST_EXAMPLES, Trial, out_of_fold, try_learning
 from classifier.methods import Learner, find_method
 from classifier.progress import Progress
-from classifier.translation import tr, tr_count
+from classifier.translation import tr
+from classifier.wording import in_english, say
 
 MOST_EXAMPLES = 2000
 # Retraining waits for this many changes to gold, or for a tenth more of it.
@@ -40,7 +41,11 @@ def start_learning(project: Project, method: str, *, in_background: bool = False
     registration = find_method(project.task, method)
     if not (registration.learns or registration.tunable):
         raise FiguraError(tr("The method “{method}” has nothing to learn or tune.", method=method))
-    title = f"{'Retrain' if registration.learns else 'Tune'} {method}"
+    title = (
+        say("Retrain {method}", method=method)
+        if registration.learns
+        else say("Tune {method}", method=method)
+    )
     return add_job(
         project, "learn", title, lock="learn", priority=int(in_background), method=method
     )
@@ -100,7 +105,9 @@ def learn(job: Job, progress: Progress) -> Outcome:
             accepted=trial.parameters is not None,
         )
         if trial.parameters is not None:
-            description = _description(find_method(project.task, method).learns, len(cases))
+            description = in_english(
+                learned_from(len(cases), find_method(project.task, method).learns)
+            )
             numbers = [case.number for case in cases]
             successor = start_run(project, method, description, trial.parameters, numbers)
         remember(job, outcome=asdict(outcome), successor=successor and successor.pk)
@@ -108,12 +115,6 @@ def learn(job: Job, progress: Progress) -> Outcome:
         record_resources(successor)
         store_predictions(successor, cases, trial.held_out)
     return outcome
-
-
-def _description(is_trained: bool, examples: int) -> str:
-    if is_trained:
-        return tr_count("Trained on {count:,} item", "Trained on {count:,} items", examples)
-    return tr_count("Tuned on {count:,} item", "Tuned on {count:,} items", examples)
 
 
 def predict_taught_items(job: Job, progress: Progress) -> Outcome:
@@ -144,21 +145,15 @@ def _learner(run: Run) -> Learner:
 
 
 def _outcome(trial: Trial, examples: int) -> Outcome:
-    before, after = (spell(s.f) for s in (trial.before, trial.after))
-    verdict = (
-        tr("The current model stays")
-        if trial.parameters is None
-        else tr("The new model replaces it")
+    scores = say(
+        "On {count:,} items, F is {before:.3f} now and {after:.3f} in cross-validation.",
+        count=examples,
+        before=trial.before.f,
+        after=trial.after.f,
     )
-    return Outcome(
-        tr_count(
-            "On {count:,} item, F is {before} now and {after} in cross-validation. {verdict}.",
-            "On {count:,} items, F is {before} now and {after} in cross-validation. {verdict}.",
-            examples,
-            before=before,
-            after=after,
-            verdict=verdict,
-        ),
+    stays = trial.parameters is None
+    return Outcome.saying(
+        scores + (say("The current model stays.") if stays else say("The new model replaces it.")),
         {
             "accepted": trial.parameters is not None,
             "f_before": trial.before.f,

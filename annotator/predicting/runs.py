@@ -12,6 +12,7 @@ from annotator.models import Job, Project, Run
 from classifier.errors import FiguraError
 from classifier.methods import Parameters, Registration, available_methods, find_method, methods_of
 from classifier.translation import tr, translatable
+from classifier.wording import say
 
 ITEMS_PER_JOB = 500
 
@@ -118,7 +119,7 @@ def follow_inputs(project: Project) -> None:
 def _inherit(run: Run) -> Run:
     """The items that its parameters came from get new predictions only by cross-validation."""
     if run.taught:
-        title = tr("Predict with {method}", method=run.method)
+        title = say("Predict with {method}", method=run.method)
         add_job(run.project, "held-out", title, lock="learn", priority=1, run_id=run.pk)
     return run
 

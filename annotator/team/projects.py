@@ -3,10 +3,11 @@
 import shutil
 from collections.abc import Mapping
 from datetime import timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.utils import timezone
@@ -48,17 +49,19 @@ def create_project(name: str, task: Task, language: str = "", by: User | None = 
     )
     with write_transaction():
         _save(project)
-        Guideline.objects.create(project=project, version=1, text=_default_guideline(task))
+        Guideline.objects.create(
+            project=project, version=1, text=_default_guideline(task.name, get_language())
+        )
         if by:
             admit(project, by, Role.ADMIN)
     return project
 
 
-def _default_guideline(task: Task) -> str:
-    """In the language of whoever creates the project."""
+@cache
+def _default_guideline(task_name: str, language: str) -> str:
     folder = files("annotator.team") / "guidelines"
-    translated = folder / f"{task.name}.{get_language()}.txt"
-    file = translated if translated.is_file() else folder / f"{task.name}.txt"
+    translated = folder / f"{task_name}.{language}.txt"
+    file = translated if translated.is_file() else folder / f"{task_name}.txt"
     return file.read_text(encoding="utf-8").strip()
 
 
@@ -131,6 +134,14 @@ def resettle(job: Job, progress: Progress) -> Outcome:
 
 def guideline_of(project: Project) -> Guideline:
     return project.guidelines.latest("version")
+
+
+def guideline_for_reader(project: Project) -> Guideline:
+    """A default guideline is in the reader's language. One that an admin wrote is as written."""
+    guideline, task = guideline_of(project), project.task_name
+    if any(guideline.text == _default_guideline(task, code) for code, _ in settings.LANGUAGES):
+        guideline.text = _default_guideline(task, get_language())
+    return guideline
 
 
 def revise_guideline(project: Project, text: str) -> Guideline:

@@ -1,8 +1,10 @@
 """The interface in Polish: its catalogues, its plurals and its pages."""
 
 import html
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
 from itertools import chain
 
 import pytest
@@ -11,13 +13,22 @@ from django.test import Client
 from django.utils import translation
 
 from annotator.browsing.errors import IDIOM_ERRORS, METAPHOR_ERRORS
+from annotator.demo.loading import load_demo
+from annotator.jobs.activity import activity
 from annotator.jobs.queueing import CRASHED, MOST_CRASHES
 from annotator.models import Entry, Item, Job, Project, Role
+from annotator.models import Prediction as Stored
 from annotator.names import NAMES, name_of
-from annotator.team.projects import guideline_of
+from annotator.predicting.learning import start_learning
+from annotator.team.projects import guideline_of, revise_guideline
+from classifier.corpus.building import build_index
 from classifier.files.records import ORIGINS
+from classifier.items import Item as Text
+from classifier.items import Reason
+from classifier.methods import Setup, methods_of
 from classifier.tasks import IDIOMS, METAPHORS
 from classifier.translation import number, tr
+from classifier.wording import in_english, say, worded
 from tests import messages
 from tests.annotator.cast import sentences, work
 from tests.security.rules import RULES
@@ -181,3 +192,110 @@ def test_a_project_created_in_polish_starts_with_a_polish_guideline(metaphors):
     in_polish(metaphors.ada).client.post("/", {"name": "Nowy", "kind": "idioms pl"})
     assert guideline_of(Project.objects.get(name="Nowy")).text.startswith("Oceniaj tylko")
     assert guideline_of(metaphors.project).text.startswith("Judge")
+
+
+def test_a_default_guideline_follows_the_reader_until_it_is_rewritten(idioms):
+    assert "Oceniaj tylko" in in_polish(idioms.ann).page("review")
+    assert "Oceniaj tylko" not in idioms.bob.page("review")
+    revise_guideline(idioms.project, "Our own rules.")
+    assert "Our own rules." in idioms.ann.page("review")
+
+
+def test_work_that_nobody_started_is_told_in_the_readers_language(site):
+    load_demo()
+    project = Project.objects.get(name="Demo: idioms")
+    work("predict")
+    job = start_learning(project, "learned", in_background=True)
+    Item.objects.filter(state="gold").update(
+        origin="imported"
+    )  # Model-labelled gold teaches nothing.
+    work("learn")
+
+    def told():
+        return [(job.title, job.message) for job in activity(project, ended=2).jobs[-2:]]
+
+    job.refresh_from_db()
+    assert told() == [
+        ("Retrain learned", job.message),
+        ("Import demo-idioms.jsonl", "Added 140 items."),
+    ]
+    with translation.override("pl"):
+        (title, message), imported = told()
+        run = project.runs.get(method="learned", current=True)
+        assert run.summary == f"Model douczony na {len(run.taught)} przykładach"
+    assert imported == ("Import: demo-idioms.jsonl", "Dodano 140 przykładów.")
+    assert title == "Douczanie metody learned"
+    assert re.fullmatch(
+        r"Miara F na \d+ przykładach: obecnie \d,\d{3}, .* dotychczasowy\.", message
+    )
+
+
+@pytest.mark.parametrize("task", [METAPHORS, IDIOMS], ids=lambda task: task.name)
+def test_every_method_gives_its_evidence_in_polish(task, tmp_path):
+    lines = (files("annotator.demo") / f"{task.name}.jsonl").read_text("utf-8").splitlines()
+    texts = [json.loads(line)["text"] for line in lines]
+    (tmp_path / "a.txt").write_text("\n".join(texts * 2), "utf-8")
+    build_index([tmp_path / "a.txt"], tmp_path / "index", task.languages[0])
+    setup = Setup(task.languages[0], corpora=(tmp_path / "index",))
+    items = [Text(text) for text in [*texts, "123", "Nie ma tu nic.", "word " * 401]]
+    for method in methods_of(task):
+        for reason in chain(*(said.evidence for said in method.load(setup).predict(items))):
+            english = worded(reason.wording)
+            stored = Reason.from_json(json.loads(json.dumps(reason.as_json())))
+            assert stored.text == english.text
+            with translation.override("pl"):
+                polish = worded(stored.wording)
+            assert polish.is_translated, english.text
+            assert sorted(polish.pieces[1::2]) == sorted(english.pieces[1::2])
+
+
+@pytest.mark.parametrize(
+    ("count", "polish"), [(2, "2 znaczenia"), (5, "5 znaczeń"), (22, "22 znaczenia")]
+)
+def test_stored_sentences_take_polish_plurals(count, polish):
+    message = "WordNet gives the verb “{word}” {count} senses, the commonest: {gloss}."
+    with translation.override("pl"):
+        text = worded(say(message, word="run", count=count, gloss="move {fast}")).text
+    assert text == f"WordNet notuje {polish} czasownika „run”; najczęstsze to: move {{fast}}."
+
+
+def test_a_wording_that_the_catalogue_lacks_in_part_is_all_in_english():
+    known = say("The phrase has a corpus frequency of {frequency:,}.", frequency=12345)
+    with translation.override("pl"):
+        assert re.search(r"wynosi 12\s345\.$", worded(known).text)
+        mixed = worded(known + say("Since reworded: {figure:.1f}.", figure=None))
+    assert not mixed.is_translated
+    assert mixed.text == f"{in_english(known)} Since reworded: undefined."
+    assert "12,345" in mixed.text
+
+
+def test_evidence_follows_the_reader_on_cards_and_pages(idioms):
+    text = "To przysłowiowa kropla wody i, tak"
+    idioms.ada.upload([{"text": text}])
+    work("predict")
+    idioms.set(method="baseline+filter")
+    idioms.rui.submit("try", text=text)
+    work("try")
+    job = Job.objects.get(kind="try")
+    dropped = {
+        "en": 'lang="en">Dropped “<span lang="pl">i</span>”: no idiom',
+        "pl": 'lang="pl">Odrzucono „<span lang="pl">i</span>”: idiom nie',
+    }
+    for language, caller in ("en", idioms.rui), ("pl", in_polish(idioms.ada)):
+        assert dropped[language] in caller.page("items/1")
+        assert dropped[language] in caller.page("try", job=job.pk)
+        reason = caller.get("items/1/card")["suggestion"]["evidence"][-1]
+        assert (reason["kind"], reason["language"]) == ("Filter", language)
+        assert "".join(reason["pieces"]) == reason["text"]
+        assert re.sub("<.*?>", "", f"<{dropped[language]}") in reason["text"]
+
+
+def test_evidence_stored_as_finished_text_stays_english(metaphors):
+    metaphors.ada.upload(sentences(1))
+    work("predict")
+    old = {"kind": "Type I", "text": "A {b}.", "words": [[0, 1]], "figurative": True, "details": {}}
+    Stored.objects.update(evidence=json.dumps([old]))
+    ada = in_polish(metaphors.ada)
+    (reason,) = ada.get("items/1/card")["suggestion"]["evidence"]
+    assert reason == {**old, "language": "en", "pieces": ["A {b}."]}
+    assert '<dd lang="en">A {b}.</dd>' in ada.page("items/1")
