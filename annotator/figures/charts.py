@@ -7,6 +7,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from annotator.figures import captions
 from annotator.figures.accuracy import SAMPLES, Curve
 from annotator.figures.report import Report
 from annotator.figures.tables import scores_of
@@ -28,7 +29,7 @@ class Chart:
 
     def svg(self, *, is_alone: bool = False) -> str:
         """Alone, as a download, it carries the title and note that the page puts around it."""
-        caption = [self.title, *wrap(self.note, 80)] if is_alone else []
+        caption = [self.title, *wrap(self.note, 72)] if is_alone else []
         top = -16 * (len(caption) + is_alone)
         lines = [(top + 16 * place, line) for place, line in enumerate(caption, 1)]
         size = {"top": top, "full_height": self.shapes["height"] - top, "caption": lines}
@@ -64,7 +65,7 @@ def interval_chart(report: Report, sample: str) -> Chart:
         f"{tr(report.view.title)}: {tr(SAMPLES[sample]).lower()}",
         "intervals",
         shapes,
-        tr("Bars are 95% intervals."),
+        captions.size_of(scores) + " " + tr("Bars are 95% Wilson intervals."),
     )
 
 
@@ -85,7 +86,7 @@ def curve_chart(curve: Curve) -> Chart:
     }
     note = tr(
         "Precision and recall at each threshold, without the audit sample. The dashed line is"
-        " always answering live."
+        " the precision of always answering live."
     )
     return Chart(
         f"curve-{curve.method}",

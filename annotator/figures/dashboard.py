@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from annotator.figures import charts, tables
+from annotator.figures import captions, charts, tables
 from annotator.figures.accuracy import ALL, AUDIT, breakdown_of
 from annotator.figures.charts import Chart
 from annotator.figures.report import Report, report_of
@@ -67,24 +67,32 @@ def dashboard_for(member: Member, choices: Mapping[str, str], *, whole: bool = F
     elif board.methods:
         wished = choices.get("method") or member.project.method
         board.method = wished if wished in board.methods else board.methods[0]
-        _add_methods(board)
+        _add_methods(board, whole=whole)
     return board
 
 
-def _add_methods(board: Dashboard) -> None:
+def _add_methods(board: Dashboard, *, whole: bool) -> None:
     report, sample, method = board.report, board.sample, board.method
-    board.wide += [charts.interval_chart(report, sample)]
+
+    def captioned(figure: Table | Chart, sample: str = sample) -> Table | Chart:
+        """A download leaves the page's menus and notes behind, so it says what it rests on."""
+        if not whole:
+            return figure
+        return replace(figure, note=f"{figure.note} {captions.basis_of(report, sample)}".strip())
+
+    board.wide += [captioned(charts.interval_chart(report, sample))]
     board.wide += [tables.sample_table(report, each, report.view) for each in (ALL, AUDIT)]
     board.narrow += [
-        tables.confusion_table(report, sample, method),
-        tables.facet_table(report, sample, method),
+        captioned(tables.confusion_table(report, sample, method)),
+        captioned(tables.facet_table(report, sample, method)),
     ]
     board.narrow += [
-        charts.curve_chart(curve)
+        captioned(charts.curve_chart(curve), ALL)
         for curve in report.curves
         if curve.method == method and curve.points
     ]
     if learning := charts.learning_chart(report, method):
         board.narrow.append(learning)
     if report.task == IDIOMS.name:
-        board.narrow += [*tables.idiom_tables(report, sample), tables.marker_table(report)]
+        board.narrow += map(captioned, tables.idiom_tables(report, sample))
+        board.narrow.append(tables.marker_table(report))

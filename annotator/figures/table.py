@@ -4,12 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
+
+from django.utils.text import slugify
 
 from classifier.files.formats.delimited import guard_formulas
 from classifier.scoring import Interval
 from classifier.translation import number, tr
 
+ROWS_ON_A_PAGE = 35
+LONGEST_UNWRAPPED = 28
 _LATEX_WORDS = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX_SIGNS = {"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "]": "{]}", "–": "--"}
 _LATEX = str.maketrans(
@@ -75,22 +79,26 @@ class Table:
         return out.getvalue()
 
     def as_latex(self) -> str:
-        header, *rows = (
-            "  " + " & ".join(spell(cell).translate(_LATEX) for cell in row) + r" \\"
-            for row in (self.columns, *self.rows)
-        )
-        return "\n".join(
-            [
-                r"% Needs \usepackage{booktabs}",
-                r"\begin{table}",
-                r"\centering",
-                rf"\begin{{tabular}}{{l{'r' * (len(self.columns) - 1)}}}",
-                *[r"  \toprule", header, r"  \midrule", *rows, r"  \bottomrule"],
-                r"\end{tabular}",
-                rf"\caption{{{f'{self.title}. {self.note}'.strip().translate(_LATEX)}}}",
-                "\\end{table}\n",
-            ]
-        )
+        """Set to fit the text of an ordinary article. A long table runs over several pages."""
+        wraps = any(len(spell(row[0])) > LONGEST_UNWRAPPED for row in self.rows)
+        names = r"p{0.35\linewidth}" if wraps else "l"
+        alignment = "{" + names + "r" * (len(self.columns) - 1) + "}"
+        size = r"\footnotesize\setlength{\tabcolsep}{3pt}" if len(self.columns) > 6 else r"\small"
+        words = f"{self.title}. {self.note}".strip().translate(_LATEX)
+        caption = rf"\caption{{{words}}}\label{{tab:{slugify(self.key)}}}"
+        head = [r"  \toprule", *_latex_lines(self.columns), r"  \midrule"]
+        body = [*(line for row in self.rows for line in _latex_lines(row)), r"  \bottomrule"]
+        if len(self.rows) > ROWS_ON_A_PAGE:
+            packages = "booktabs,longtable"
+            opening = ["{" + size, r"\begin{longtable}" + alignment, caption + r" \\"]
+            lines = [*opening, *head, r"  \endfirsthead", *head, r"  \endhead", *body]
+            lines += [r"\end{longtable}}"]
+        else:
+            packages = "booktabs"
+            opening = [r"\begin{table}", r"\centering" + size, r"\begin{tabular}" + alignment]
+            lines = [*opening, *head, *body, r"\end{tabular}", caption, r"\end{table}"]
+        needs = rf"% Needs \usepackage[T1]{{fontenc}} and \usepackage{{{packages}}}"
+        return "\n".join([needs, *lines, ""])
 
     def as_markdown(self) -> str:
         """Padded, so that it also reads well in a terminal."""
@@ -105,6 +113,17 @@ class Table:
             for name, *cells in lines
         )
         return "\n".join([f"### {self.title}", "", *body, *(["", self.note] if self.note else [])])
+
+
+def _latex_lines(row: Sequence[Cell]) -> list[str]:
+    """Intervals stand under their values, since beside them a row is wider than the page."""
+    values, intervals = [], []
+    for cell in row:
+        value, interval = astuple(cell) if isinstance(cell, Estimate) else (cell, None)
+        values.append(spell(value).translate(_LATEX))
+        ends = "--".join(number(end, ".2f") for end in interval or ())
+        intervals.append(ends and rf"{{\scriptsize {ends}}}")
+    return [rf"  {' & '.join(line)} \\" for line in (values, intervals) if any(line)]
 
 
 def _csv_values(cell: Cell) -> list[str | float]:

@@ -3,16 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from annotator.browsing.filters import ABSTAINED, COLUMN_PREFIX
+from annotator.figures import captions
 from annotator.figures.accuracy import ALL, AUDIT, DETECTION, SAMPLES, WORDS, ValueFigures
 from annotator.figures.report import Report
 from annotator.figures.table import Cell, Estimate, Linked, Table
 from annotator.names import name_of
-from classifier.files.records import MODEL_LABELLED
 from classifier.scoring import ALWAYS_LIVE, Score, View
 from classifier.tasks import IDIOMS, TASKS
-from classifier.translation import tr, tr_count, translatable
+from classifier.translation import tr, translatable
 
-INTERVALS = translatable("Intervals are 95%.")
 VALUES_LISTED = 100
 
 
@@ -47,17 +46,17 @@ def score_table(
         [_method(name), *_estimates(s), s.accuracy, s.tp, s.fp, s.fn, s.tn, s.abstained]
         for name, s in scores.items()
     ]
-    return Table(key, title, columns, rows, f"{note} {tr(INTERVALS)}".strip())
+    return Table(key, title, columns, rows, f"{note} {tr(captions.INTERVALS)}".strip())
 
 
-def table_4(scores: Mapping[str, Score], title: str = "") -> Table:
+def table_4(scores: Mapping[str, Score]) -> Table:
     rows: list[list[Cell]] = [
         [name, s.tp, s.tp + s.fp, s.precision, s.recall, s.f] for name, s in scores.items()
     ]
     note = tr("C is the idioms found with exactly the right words, and T all that were reported.")
     return Table(
         "table-4",
-        title or tr("Table 4: exact boundaries"),
+        tr("Exact boundaries, as in Table 4 of Graliński (2010)"),
         [tr("Method"), "C", "T", "P", "R", "F"],
         rows,
         note,
@@ -70,24 +69,11 @@ def scores_of(report: Report, sample: str, key: str) -> dict[str, Score]:
 
 def sample_table(report: Report, sample: str, view: View) -> Table:
     scores = scores_of(report, sample, view.key)
-    items = max((score.items for score in scores.values()), default=0)
-    notes = {
-        ALL: tr("People accept too much of what they are shown, so these may flatter."),
-        AUDIT: tr(
-            "Drawn at random, shown without suggestions and never learned from: the least biased"
-            " figures."
-        ),
-    }
-    note = tr_count(
-        "{count:,} gold item. {notes}", "{count:,} gold items. {notes}", items, notes=notes[sample]
-    )
-    if MODEL_LABELLED in report.gold_by_origin and report.origin in ("", MODEL_LABELLED):
-        note += " " + tr("The gold includes model-labelled items.")
     return score_table(
         f"{view.key}-{sample}",
         f"{tr(view.title)}: {tr(SAMPLES[sample]).lower()}",
         scores,
-        note=note,
+        note=f"{captions.size_of(scores)} {captions.basis_of(report, sample)}",
     )
 
 
@@ -134,7 +120,7 @@ def idiom_tables(report: Report, sample: str) -> list[Table]:
 def marker_table(report: Report) -> Table:
     rows: list[list[Cell]] = [
         [
-            Linked(m.name, {"marker": m.name}),
+            Linked(name_of(m.name), {"marker": m.name}),
             m.snippets,
             m.reviewed,
             m.idioms,
@@ -144,7 +130,7 @@ def marker_table(report: Report) -> Table:
     ]
     return Table(
         "table-1",
-        tr("Table 1: markers"),
+        tr("Markers, as in Table 1 of Graliński (2010)"),
         [tr("Marker"), tr("Snippets"), tr("Reviewed"), tr("Idioms"), tr("Share")],
         rows,
     )
@@ -170,7 +156,7 @@ def facet_table(report: Report, sample: str, method: str) -> Table:
         ),
         [kind, tr("Items"), tr("Precision"), tr("Recall"), "F"],
         rows,
-        note,
+        f"{note} {tr(captions.INTERVALS)}".strip(),
     )
 
 
@@ -196,10 +182,10 @@ def confusion_table(report: Report, sample: str, method: str) -> Table:
     ]
     return Table(
         f"confusion-{method}",
-        tr("{method}: confusion", method=method),
+        tr("{method}: confusion matrix", method=method),
         [tr("Gold"), *map(name_of, predictions)],
         rows,
-        tr("Columns are predictions."),
+        tr("Rows are gold labels, and columns are predictions."),
     )
 
 

@@ -1,7 +1,9 @@
 import csv
 import io
 import json
+import re
 from importlib.resources import files
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -123,9 +125,44 @@ def test_the_command_the_api_and_the_downloads_give_the_same_figures(metaphors):
     )
     rival = next(row for row in table if row["Method"] == "rival")
     assert (rival["Precision"], rival["Precision low"], rival["FP"]) == ("0.3333", "0.0615", "2")
-    assert "rival & 0.333 {[}0.06, 0.79{]} &" in metaphors.ann.page("figures/live-rest-all.tex")
+    latex = metaphors.ann.page("figures/live-rest-all.tex").splitlines()
+    values, intervals = next(pair for pair in pairwise(latex) if "rival" in pair[0])
+    assert values.split(" & ")[1:3] == ["0.333", "1.000"]
+    assert intervals.split(" & ")[1] == r"{\scriptsize 0.06--0.79}"
     chart = ElementTree.fromstring(metaphors.ann.page("figures/intervals-all.svg"))
     assert {"0.333", "Live against the rest: all items"} <= set(chart.itertext())
+
+
+@pytest.mark.parametrize(
+    "name", ["live-rest-all.tex", "confusion-rival.tex", "facets-rival.tex", "intervals-all.svg"]
+)
+def test_a_download_says_which_gold_it_rests_on(metaphors, name):
+    scored(metaphors, [("live", "live"), ("dead", "live")])
+    metaphors.ada.upload(sentences(1, 3, label="live", origin="model-labelled"))
+    metaphors.ann.decide(2, "literal")
+
+    def caption(name, **choices):
+        file = metaphors.ann.page(f"figures/{name}", method="rival", **choices)
+        return " ".join(re.sub("<[^>]*>", " ", file).split())
+
+    assert "suggestion in view may favour" in caption(name)
+    assert "includes model-labelled items. The project has 1 disputed item," in caption(name)
+    assert "limited to one origin: imported." in caption(name, origin="imported")
+    assert "model-labelled" not in caption(name, origin="imported")
+    assert "drawn at random" in caption(name.replace("-all", "-audit"), sample="audit")
+
+
+def test_a_latex_table_too_large_for_a_page_breaks_its_rows_and_names(metaphors):
+    rows = sentences(40, genre="verse")
+    metaphors.ada.upload([row | {"Title": f"As it is said, {row['text']}"} for row in rows])
+    large, small = (
+        metaphors.ann.page(f"figures/by-{column}.tex", tab="columns", column=column)
+        for column in ("Title", "genre")
+    )
+    assert large.count("is a river") == 40
+    assert r"\begin{longtable}{p{" in large
+    assert r"\begin{tabular}{lr" in small
+    assert r"\label{tab:by-genre}" in small
 
 
 def test_a_column_gets_figures_for_each_value_and_no_value_runs_as_a_formula(metaphors):
@@ -155,6 +192,8 @@ def test_the_curve_foretells_what_applying_a_threshold_does(metaphors):
         threshold, *foretold = curve["points"][len(curve["points"]) // 4]
         metaphors.ada.post("runs", method=curve["method"], threshold=threshold)
         work("predict")
+        chart = metaphors.ada.page(f"figures/curve-{curve['method']}.svg", method=curve["method"])
+        assert f"Threshold {threshold}<" in chart
         score = metaphors.ada.get("report")["methods"][curve["method"]]["all"]["scores"][
             curve["view"]["key"]
         ]
