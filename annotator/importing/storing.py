@@ -47,6 +47,7 @@ def store_records(
     project = job.project
     project.refresh_from_db()
     problems: list[Problem] = []
+    named: set[str] = set()
     source = project.imports.filter(job_id=job.pk, published=True).first()
     discard_unpublished(project)
     if source is None:
@@ -54,7 +55,7 @@ def store_records(
         try:
             with staging.side:
                 problems = staging.write(rows, skip_bad_rows)
-            source = staging.publish()
+            source, named = staging.publish(), staging.named
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt):
                 # It may have come just as a transaction began.
@@ -66,7 +67,7 @@ def store_records(
                 discard_unpublished(project)
             raise
     merge_repeats(project)
-    return _outcome(source, problems)
+    return _outcome(source, problems, named)
 
 
 class _Staging:
@@ -81,6 +82,7 @@ class _Staging:
         self.teachable = 0
         self.audit_in_file: list[int] = []
         self.assisted: set[int] = set()
+        self.named: set[str] = set()
         self.side = SideWriter()
         self.last_batch: dict[int, int] = {}
         """Its ids by identity, since it may not be stored yet."""
@@ -124,6 +126,7 @@ class _Staging:
                 source.added += 1
                 cases.append(self._new_case(known[identity], identity, record))
         source.repeated += len(repeats)
+        self.named.update(said.by for record in records for said in record.decisions)
         self.last_batch = {case.identity: case.id for case in cases}
         insertions = [
             storage.new_items(project, cases),
@@ -208,12 +211,17 @@ def discard_unpublished(project: Project) -> None:
         project.members.filter(user=None, decisions=None).delete()
 
 
-def _outcome(source: Import, problems: list[Problem]) -> Outcome:
+def _outcome(source: Import, problems: list[Problem], named: set[str]) -> Outcome:
     added, repeated, skipped = source.added, source.repeated, source.skipped
     result = {"import": source.pk, "added": added, "repeated": repeated, "skipped": skipped}
     said = say("Added 1 item.") if added == 1 else say("Added {count:,} items.", count=added)
     if repeated:
         said += say("Repeats merged into items already there: {repeated:,}.", repeated=repeated)
+    accounts = source.project.members.exclude(user=None).values_list("name", flat=True)
+    if named and (names := ", ".join(sorted(named.intersection(accounts)))):
+        said += say(
+            "Decisions under these members’ names count as their own: {names}.", names=names
+        )
     if not skipped:
         return Outcome.saying(said, result)
     lines = [worded(said).text, tr("Bad rows skipped: {skipped:,}.", skipped=skipped)]

@@ -278,3 +278,13 @@ def test_a_sample_is_spread_over_the_file_and_a_larger_one_adds_to_it(metaphors)
     assert taken == sorted(taken)
     assert taken[0] < 50 < 150 < taken[-1]
     assert metaphors.ada.upload(rows, sample=30)["result"]["added"] == 10
+
+
+def test_an_import_says_which_members_get_its_decisions(metaphors):
+    def told(number, *names):
+        decisions = [{"by": name, "label": "live"} for name in names]
+        return metaphors.ada.upload(sentences(1, number, decisions=decisions))["message"]
+
+    assert told(1, "eve") == "Added 1 item."
+    assert told(2, "bob", "eve", "ann").endswith("count as their own: ann, bob.")
+    assert told(1, "rui").endswith("count as their own: rui.")
