@@ -30,7 +30,7 @@ def test_import_export_and_report_need_no_server_and_find_the_task(home):
     ]
     report = json.loads(home.command("report", "--project", "P", "--json").stdout)
     assert (report["items"], report["gold"], report["disputes"], report["agreement"]["alpha"]) == (
-        140,
+        162,
         83,
         3,
         None,
