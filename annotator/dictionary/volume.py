@@ -35,7 +35,8 @@ def download_volume(project: Project, format: str) -> FileResponse:
 
 def volume_of(project: Project) -> Volume:
     examples = _first_occurrences(project)
-    articles = [_article(e, examples[e.pk]) for e in entries(project).iterator()]
+    has_lexicon = project.lexicons.filter(ready=True).exists()
+    articles = [_article(e, examples[e.pk], has_lexicon) for e in entries(project).iterator()]
     return Volume(project.name, project.language, articles)
 
 
@@ -53,7 +54,7 @@ def _first_occurrences(project: Project) -> dict[int | None, list[Quotation]]:
     return quotations
 
 
-def _article(entry: Entry, examples: list[Quotation]) -> Article:
+def _article(entry: Entry, examples: list[Quotation], has_lexicon: bool) -> Article:
     """Its variants are those in its Variants box, so a corrected proposal is not among them."""
     chosen = distinct(map(Quotation.from_json, entry.citations))
     return Article(
@@ -68,6 +69,6 @@ def _article(entry: Entry, examples: list[Quotation]) -> Article:
         entry.pk,
         entry.confirmed,
         entry.evidence["frequency"] if entry.evidence else None,
-        entry.is_new,
+        entry.is_new if has_lexicon else None,
         entry.is_model_labelled,
     )

@@ -86,7 +86,8 @@ class Article:
     number: int = 0
     occurrences: int = 0
     frequency: int | None = None
-    is_new: bool = True
+    is_new: bool | None = None
+    """Unknown where there is no lexicon to compare with."""
     is_model_labelled: bool = False
     """It rests on a model's labels alone, and no person has confirmed it."""
 

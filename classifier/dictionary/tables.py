@@ -74,7 +74,7 @@ def _row(article: Article, languages: list[str]) -> list[Any]:
         SEPARATOR.join(citation.source for citation in article.citations),
         article.occurrences,
         article.frequency,
-        _yes_or_no(article.is_new),
+        "" if article.is_new is None else _yes_or_no(article.is_new),
         _yes_or_no(article.is_model_labelled),
     ]
 

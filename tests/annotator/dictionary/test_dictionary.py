@@ -1,5 +1,6 @@
 import csv
 import io
+from importlib.resources import files
 
 import openpyxl
 import pytest
@@ -249,6 +250,16 @@ def test_each_format_holds_the_entry_and_runs_none_of_its_text(written):
     assert (cell.value, cell.data_type) == ("=powód <sporu>", "s")
 
 
+def test_the_table_calls_an_entry_new_only_once_there_is_a_lexicon(written):
+    def is_new():
+        table = written.ada.download(format="dictionary-csv").decode("utf-8-sig")
+        return [row["new"] for row in csv.DictReader(table.splitlines())]
+
+    assert is_new() == [""]
+    add_lexicon(written, b"fioletowy czajnik na dachu\n")
+    assert is_new() == ["yes"]
+
+
 @pytest.mark.parametrize(("format", "name"), [("tei", "a.xml"), ("dictionary-csv", "a.csv")])
 def test_an_export_comes_back_as_entries(written, format, name):
     other = type(written)(written.project.task, "Other")
@@ -282,3 +293,11 @@ def test_merges_are_undone_from_the_latest_back(idioms):
     for revision in second, first:
         idioms.rui.call("delete", f"revisions/{revision}")
     assert idioms.rui.get(bone)["variants"] == []
+
+
+def test_the_demo_has_groups_of_several_lines_from_several_sources(idioms):
+    idioms.ada.upload((files("annotator.demo") / "idioms.jsonl").read_bytes())
+    settle()
+    candidates = idioms.rui.get("candidates")["results"]
+    assert all(each["waiting"] >= 3 and each["sources"] >= 3 for each in candidates[:4])
+    assert all(each["sources"] for each in candidates)
