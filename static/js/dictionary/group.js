@@ -30,7 +30,8 @@ function draw() {
     accept.dataset.verdict === "idiom"
       ? trCount("Accept {count} line", "Accept {count} lines", count)
       : trCount("No idiom in {count} line", "No idiom in {count} lines", count);
-  whole.textContent = current.text;
+  whole.replaceChildren(...current.passage);
+  whole.scrollTop = (whole.querySelector("mark")?.offsetTop ?? 0) - whole.clientHeight / 3;
 }
 
 function choose(line) {

@@ -38,6 +38,13 @@ export class Line {
     return this.places.map((place) => this.words[place].span);
   }
 
+  /** The whole text with the idiom's words marked. Spans count code points. */
+  get passage() {
+    const characters = [...this.text];
+    const cuts = [0, ...this.spans.flat()];
+    return cuts.map((start, place) => element(place % 2 ? "mark" : "span", "", characters.slice(start, cuts[place + 1]).join("")));
+  }
+
   reset() {
     this.mark(this.free.filter((place) => this.words[place].isMarked));
   }
