@@ -1,5 +1,7 @@
 """Settings come from the environment, and the defaults need no services."""
 
+import shlex
+import sys
 from datetime import timedelta
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,7 +26,7 @@ def _need_driver(setting: str, module: str, extra: str) -> None:
     if not find_spec(module):
         raise ImproperlyConfigured(
             f"{setting} needs the package “{module}”. In Figura's source folder, run:"
-            f" pip install '.[{extra}]'"
+            f" {shlex.quote(sys.executable)} -m pip install '.[{extra}]'"
         )
 
 

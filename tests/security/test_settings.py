@@ -17,7 +17,11 @@ def test_the_deployment_check_is_clean_behind_https_and_only_there(tmp_path):
 @pytest.mark.parametrize(
     ("setting", "value", "advice"),
     [
-        ("DATABASE_URL", "postgres://127.0.0.1/figura", "pip install '.[postgresql]'"),
+        (
+            "DATABASE_URL",
+            "postgres://127.0.0.1/figura",
+            f"{sys.executable} -m pip install '.[postgresql]'",
+        ),
         ("CELERY_BROKER_URL", "redis://127.0.0.1", "pip install '.[redis]'"),
         ("CELERY_BROKER_URL", "127.0.0.1", "must look like redis://"),
         ("FIGURA_UPLOAD_MB", "2 GB", "must be a whole number"),
