@@ -7,7 +7,7 @@ import orjson
 
 from classifier.files.records import ADJUDICATED, AGREED, IMPORTED, MODEL_LABELLED, Dataset
 from classifier.files.splits import SPLITS
-from classifier.tasks import TASKS
+from classifier.tasks import IDIOMS, TASKS
 
 Tally = Counter[tuple[str, str, str]]
 """Items by split, label and origin; "" where there is no label."""
@@ -52,8 +52,7 @@ dataset_info:
 
 {counts}
 
-Items were dealt to the splits 8:1:1 with the seed {seed}. No sentence is in two splits, and no
-idiom that has the same lemmas.
+Items were dealt to the splits 8:1:1 with the seed {seed}. No sentence is in two splits{idioms}.
 
 ## Where the labels come from
 
@@ -102,6 +101,7 @@ def data_card(dataset: Dataset, tally: Tally) -> str:
         total=tally.total(),
         counts=_table(["Label", *splits, "all"], counts),
         seed=dataset.seed,
+        idioms=", and no\nidiom that has the same lemmas" if task is IDIOMS else "",
         origins=_table(["Origin", "Items", "Meaning"], origins) if origins else "None has a label.",
     )
     sections = {"Agreement and methods": dataset.summary, "Guideline": dataset.guideline}

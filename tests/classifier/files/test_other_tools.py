@@ -217,6 +217,12 @@ def test_splits_are_seeded_and_share_no_idiom_and_no_sentence(idioms):
     assert splits == splits_by_id(idioms, records[::-1], 1) != splits_by_id(idioms, records, 2)
 
 
+def test_only_a_card_for_idioms_speaks_of_idioms(idioms, metaphors):
+    for task, is_said in (idioms, True), (metaphors, False):
+        card = unzipped(task.write("huggingface", [Record(GAPPED.text)]))["README.md"]
+        assert (b"same lemmas" in card) == is_said
+
+
 def test_the_hub_library_reads_the_data_card(idioms):
     facts = {"guideline": "Mark the headword.", "summary": "Alpha is 0.8."}
     folder = unzipped(idioms.write("huggingface", [GAPPED, Record(GAPPED.text)], **facts))
