@@ -17,6 +17,7 @@ NAMES = {
         *("citation form", "status", "definition", "usage", "slots", "variants"),
         *("translations", "notes", "citations"),
     ),
+    "markers that are no words": ("quotation marks", "other"),
     "roles": ("annotator", "reviewer", "admin"),
     "states of jobs": ("queued", "running", "done", "failed", "cancelled"),
     "what a column holds": ("text", "label", "target", "marker", "words", "id", "score"),

@@ -58,7 +58,7 @@ def browse(request: HttpRequest, member: Member) -> HttpResponse:
         is_capped=listed.count > MOST_COUNTED,
         columns=sorted({column for item in listed.results for column in item.metadata}),
         bulk_labels=bulk.bulk_labels(project),
-        bulks=member.bulks.filter(undone=False, count__gt=0).order_by("-id")[:3],
+        bulks=member.bulks.filter(undone=False, count__gt=0).order_by("-id")[:1],
         activity=activity(project),
     )
 
@@ -89,7 +89,7 @@ def _menus(member: Member, filters: Filters) -> list[tuple[str, str, str, dict[s
         )
         for name, (label, options) in filters.choices.items()
     }
-    menus["marker"] = tr("Marker"), {name: name for name, _ in sorted(counts[MARKERS])}
+    menus["marker"] = tr("Marker"), {name: name_of(name) for name, _ in sorted(counts[MARKERS])}
     menus["person"] = (
         tr("Decided by"),
         {name: name for name in sorted(project.members.values_list("name", flat=True))},

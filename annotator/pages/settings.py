@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy
 
 from annotator.models import Member, Project, Role
+from annotator.names import name_of
 from annotator.pages.base import project_action, project_page, show, start_and_tell
 from annotator.predicting.runs import method_names
 from annotator.team import projects
@@ -15,6 +16,9 @@ from classifier.errors import FiguraError
 from classifier.idioms.markers import markers_of
 from classifier.tasks import IDIOMS
 from classifier.translation import tr
+
+LEADING_HERE = ("data", "team")
+"""Pages that send an admin to change one setting, and get them back when it is saved."""
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -66,7 +70,7 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
             built_in = [marker.name for marker in markers_of(project.language)]
             self.fields["markers"] = forms.MultipleChoiceField(
                 label=tr("Markers that mining looks for"),
-                choices=[(name, name) for name in built_in],
+                choices=[(name, name_of(name)) for name in built_in],
                 initial=project.markers,
                 widget=forms.CheckboxSelectMultiple,
                 required=False,
@@ -96,7 +100,8 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
             if job:
                 start_and_tell(request, job, is_quick=project.is_small)
             messages.success(request, tr("The settings are saved."))
-            return redirect("settings", project.pk)
+            back = request.GET.get("back", "")
+            return redirect(back if back in LEADING_HERE else "settings", project.pk)
         except FiguraError as error:
             form.add_error(None, str(error))
     return show(request, member, "settings", form=form, kept_days=projects.KEPT_AFTER_DELETION.days)

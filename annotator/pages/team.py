@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -25,7 +27,14 @@ def _team_page(
     people = member.project.members.order_by("name")
     url = link and request.build_absolute_uri(link)
     return show(
-        request, member, "team", people=people, roles=Role.values, link=url, link_is_for=link_is_for
+        request,
+        member,
+        "team",
+        people=people,
+        roles=Role.values,
+        link=url,
+        link_is_for=link_is_for,
+        is_local=urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"),
     )
 
 

@@ -44,7 +44,17 @@ setTimeout(watch, pause());
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  else if (event.target.enctype === "multipart/form-data") showSending(event.target, event.submitter);
 });
+
+// A corpus may take minutes to send, before there is any job to show.
+function showSending(form, button) {
+  if (form.querySelector("progress")) return;
+  const bar = document.createElement("progress");
+  bar.ariaLabel = button?.textContent;
+  form.append(bar);
+  addEventListener("pagehide", () => bar.remove(), { once: true });
+}
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("select, [type=checkbox]") && "submitsItself" in (target.form?.dataset ?? {})) target.form.requestSubmit();

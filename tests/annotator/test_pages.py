@@ -13,10 +13,12 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.test import Client
+from django.urls import reverse
 from django.utils import translation
 
 from annotator.jobs.queueing import NO_BROKER
 from annotator.models import Job, Project, Worker
+from annotator.pages.settings import SettingsForm
 from annotator.team import links
 from classifier.items import Prediction, Reason
 from classifier.tasks import IDIOMS, METAPHORS
@@ -226,7 +228,7 @@ def test_the_admins_pages_show_what_is_stored(metaphors):
     assert "· withdrawn" in see(ada, "data")
     project.runs.update(resources={ODD: "1", "b": "2" * 50})
     Project.objects.update(counts_file="own")
-    assert not lacks(see(ada, "methods"), f"{ODD} 1;", "2….", "a table of its own")
+    assert not lacks(see(ada, "methods"), f"{ODD} 1;", "2…", "a table of its own")
     assert "Send this to the new reviewer." in send(ada, "team/invite", role="reviewer")
     assert "bob removed" in send(ada, f"team/{metaphors.bob.member.pk}", remove="")
     form = {"name": "A", "people_per_item": 1, "queue_order": project.queue_order}
@@ -339,3 +341,33 @@ def test_an_entrys_page_shows_citations_evidence_and_history(idioms, tmp_path):
     assert "Another entry has the same words." in see(rui, own)
     assert "duplicate" in see(rui, "dictionary")
     assert 'aria-label="Merge kość niezgody"' in rui.page(own, q="kość")
+
+
+@pytest.mark.parametrize(
+    ("back", "page"), [("data", "data"), ("team", "team"), ("home", "settings")]
+)
+def test_settings_lead_back_to_the_page_that_sent_the_admin(idioms, back, page):
+    form = SettingsForm(None, idioms.project)
+    given = {field.name: field.value() for field in form if field.value()} | {"audit_percent": 0}
+    address = f"/projects/{idioms.project.pk}"
+    assert (
+        idioms.ada.client.post(f"{address}/settings?back={back}", given).url == f"{address}/{page}"
+    )
+    assert (f'href="settings?back={back}' in idioms.ada.page(page)) == (back == page)
+
+
+@pytest.mark.parametrize(("host", "is_local"), [("127.0.0.1:8000", True), ("testserver", False)])
+def test_an_invitation_that_only_this_computer_can_open_says_so(metaphors, host, is_local):
+    address = reverse("invite", args=[metaphors.project.pk])
+    page = read(metaphors.ada.client.post(address, {"role": "annotator"}, HTTP_HOST=host))
+    assert ("works only on this computer" in page) == is_local
+
+
+def test_browse_offers_to_undo_one_bulk_action_at_a_time_from_the_latest_back(metaphors):
+    ada = metaphors.ada
+    ada.upload(sentences(2))
+    for number, label in (1, "live"), (2, "dead"):
+        send(ada, "selection", action="label", label=label, number=[number])
+    assert re.findall(r"You labelled 1 item as (\w+)", see(ada, "browse")) == ["dead"]
+    ada.client.post(reverse("undo-bulk", args=[ada.project.pk, ada.member.bulks.latest("id").pk]))
+    assert re.findall(r"You labelled 1 item as (\w+)", see(ada, "browse")) == ["live"]

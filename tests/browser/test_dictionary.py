@@ -2,6 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.browser.tour import IDIOMS, add_project, waiting_entry
 from tests.server import eventually
 
 STARTS = ["Dostrzegł", "Pokazały im", "Dostrzegli", "Widzę"]
@@ -42,3 +43,26 @@ def test_a_lexicographer_goes_from_candidates_to_an_entry_by_keyboard(admin, ope
     expect(page.locator(".notice")).to_have_text("The entry is saved.")
     expect(page.locator("[name=definition]")).to_have_value("spor")
     expect(page.locator("[name=cite]:checked")).to_have_count(1)
+
+
+def test_a_long_lines_whole_text_opens_at_its_idiom_and_the_keys_stay_put(admin, open_page):
+    text = "😀 " + "Długo o tym mówiono, " * 200 + "aż rzucił przysłowiową kość niezgody."
+    project = add_project(admin, "Long", "idioms", [{"text": text}, *IDIOMS[4:5]])
+    page = open_page(admin, f"{project}/candidates/{waiting_entry(admin, project)}")
+    keys = page.locator("#accept").bounding_box()
+    for line in page.locator("#lines small").all():
+        line.click()
+        marked = page.locator("[aria-current] .marked").all_inner_texts()
+        expect(page.locator("#whole mark")).to_have_text(marked)
+        expect(page.locator("#whole mark").last).to_be_in_viewport()
+        assert page.locator("#accept").bounding_box() == keys
+
+
+def test_a_corpus_that_is_being_sent_shows_a_moving_bar(admin, open_page):
+    page = open_page(admin, f"{add_project(admin, 'Slow', 'idioms')}/data")
+    # Keeps the page as it is while a slow upload lasts.
+    page.evaluate("addEventListener('submit', (event) => event.preventDefault())")
+    corpus = {"name": "a.txt", "mimeType": "text/plain", "buffer": b"Pada deszcz."}
+    page.locator("#corpus [type=file]").set_input_files(corpus)
+    page.get_by_role("button", name="Index it").dblclick()
+    expect(page.get_by_role("progressbar")).to_have_css("animation-name", "sweep")

@@ -25,7 +25,7 @@ export function showProgress(progress, decided) {
   const settled = progress.gold + progress.unusable;
   const overall = tr("{settled} of {items} settled", { settled: number(settled), items: number(progress.items) });
   const own = config.selection === "state=disputed" ? tr("Disputes left: {count}", { count: number(progress.disputes) }) : tr("Decided by you: {count}", { count: number(decided) });
-  byId("standing").textContent = `${own} · ${overall}`;
+  byId("standing").textContent = `${overall} · ${own}`;
   Object.assign(byId("settled"), { max: progress.items || 1, value: settled });
   const counts = { ...progress, ...progress.gold_by_origin };
   for (const link of document.querySelectorAll("[data-when]")) link.hidden = !counts[link.dataset.when];
