@@ -79,7 +79,7 @@ def warnings_of(parts: Sequence[Staged]) -> tuple[str, ...]:
         for warning, names in part.warnings.items():
             about.setdefault(warning, []).extend(names)
     return tuple(
-        f"{first}{tr(' and {count} more', count=len(others)) if others else ''}: {warning}"
+        first + (tr(" and {count} more", count=len(others)) if others else "") + f": {tr(warning)}"
         for warning, (first, *others) in about.items()
     )
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from classifier.files import limits
-from classifier.translation import tr
+from classifier.translation import translatable
 
 Line = tuple[int, str]
 """With its number in the file."""
@@ -87,13 +87,14 @@ def running_paragraphs(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _doubt_about(wrapping: Wrapping) -> str:
+    """In English, since a helper process does not know the reader's language."""
     if wrapping.is_certain and wrapping.is_hyphenated:
-        return tr(
+        return translatable(
             "It is hard-wrapped, and words are split at the ends of lines. They were joined, so a"
             " compound that was split at its own hyphen has lost it."
         )
     if wrapping.is_even != wrapping.is_punctuated:
-        return tr(
+        return translatable(
             "A part of it may be hard-wrapped, as many lines seem to break off in mid-sentence."
             " Each of those was read as a paragraph, so no phrase runs across two. If they are"
             " wrapped, join each paragraph's lines and use that file instead."

@@ -37,9 +37,10 @@ def write(volume: Volume, out: BinaryIO) -> list[str]:
 
 
 def _paragraph(article: Article) -> str:
+    warning = escape(tr("model-labelled"))
     parts = [
         f"<dfn>{escape(article.headword)}</dfn>",
-        article.is_model_labelled and f"<small>[{escape(tr('model-labelled'))}]</small>",
+        article.is_model_labelled and f"<small>[{warning}]</small>",
         article.variants and f"<b>({escape('; '.join(article.variants))})</b>",
         article.slots and f'<span class="slots">[{escape(article.slots)}]</span>',
         article.usage and f'<i class="usage">{escape(article.usage)}</i>',

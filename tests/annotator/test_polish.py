@@ -1,8 +1,10 @@
 """The interface in Polish: its catalogues, its plurals and its pages."""
 
+import ast
 import html
 import json
 import re
+import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from importlib.resources import files
 from itertools import chain
@@ -21,6 +23,7 @@ from annotator.models import Prediction as Stored
 from annotator.names import NAMES, name_of
 from annotator.predicting.learning import start_learning
 from annotator.team.projects import guideline_of, revise_guideline
+from classifier.corpus import sharing
 from classifier.corpus.building import build_index
 from classifier.files.records import ORIGINS
 from classifier.items import Item as Text
@@ -299,3 +302,35 @@ def test_evidence_stored_as_finished_text_stays_english(metaphors):
     (reason,) = ada.get("items/1/card")["suggestion"]["evidence"]
     assert reason == {**old, "language": "en", "pieces": ["A {b}."]}
     assert '<dd lang="en">A {b}.</dd>' in ada.page("items/1")
+
+
+def test_a_warning_from_an_indexing_process_is_in_the_readers_language(tmp_path, monkeypatch):
+    monkeypatch.setattr(sharing, "WORTH_A_PROCESS", 0)
+    (tmp_path / "a.txt").write_text(textwrap.fill("zdanie bez końca i bez żadnej kropki " * 200))
+    with translation.override("pl"):
+        (remark,) = build_index([tmp_path / "a.txt"], tmp_path / "index", "pl").remarks
+    assert "Część tekstu może mieć łamane wiersze" in remark
+
+
+def test_quotation_marks_are_named_in_polish_as_a_marker(idioms):
+    idioms.set(markers=["przysłowiowy", "quotation marks"])
+    idioms.ada.upload([{"text": "To „sezon ogórkowy”."}])
+    for path in "settings", "data", "browse", "candidates":
+        words = re.sub("<[^>]*>", "", in_polish(idioms.ada).page(path))
+        assert ("cudzysłów" in words, "quotation marks" in words) == (True, False), path
+
+
+def test_no_message_hides_from_the_catalogue_inside_an_f_string():
+    """Before Python 3.12, extraction does not look there."""
+    hidden = [
+        f"{path.name}:{call.lineno}"
+        for package in ("annotator", "classifier")
+        for path in (messages.ROOT / package).rglob("*.py")
+        for text in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(text, ast.JoinedStr)
+        for call in ast.walk(text)
+        if isinstance(call, ast.Call)
+        and getattr(call.func, "id", "") in messages.KEYWORDS
+        and isinstance(call.args[0], ast.Constant)
+    ]
+    assert not hidden
