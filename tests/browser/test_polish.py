@@ -23,7 +23,7 @@ def test_reviewing_in_polish_stores_english_labels_and_counts_in_polish(admin, o
     button = page.get_by_role("button", name="Potocyzm")
     place = button.bounding_box()
     button.click()
-    expect(page.locator("#standing")).to_have_text("Twoje oceny: 1 · ustalone: 1 z 9")
+    expect(page.locator("#standing")).to_have_text("ustalone: 1 z 9 · Twoje oceny: 1")
     assert admin.api("GET", f"projects/{project}/items/1")["item"]["gold"]["label"] == "colloquial"
     page.keyboard.press("[")
     expect(page.locator("#accept")).to_contain_text("Przyjmij: potocyzm")
