@@ -66,3 +66,18 @@ def test_a_corpus_that_is_being_sent_shows_a_moving_bar(admin, open_page):
     page.locator("#corpus [type=file]").set_input_files(corpus)
     page.get_by_role("button", name="Index it").dblclick()
     expect(page.get_by_role("progressbar")).to_have_css("animation-name", "sweep")
+
+
+def test_the_save_bar_never_covers_the_field_that_has_the_focus(admin, open_page):
+    project = add_project(admin, "Short screen", "idioms", IDIOMS[4:5])
+    page = open_page(admin)
+    for height in 600, 680, 768:
+        page.set_viewport_size({"width": 1366, "height": height})
+        page.goto(f"{project}/entries/{waiting_entry(admin, project)}")
+        page.locator("[name=citation_form]").focus()
+        for _ in page.locator("#edit .field").all()[1:]:
+            page.keyboard.press("Tab")
+            field = page.locator(":focus").bounding_box()
+            assert (
+                field["y"] + field["height"] <= page.locator("#edit > .heading").bounding_box()["y"]
+            )
