@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.browser.tour import add_project
 from tests.server import eventually
 
 
@@ -46,3 +47,16 @@ def test_evidence_is_in_polish_and_its_quotations_in_the_texts_language(admin, o
     first = page.locator("#evidence dd[lang=pl]").first
     expect(first).to_contain_text("„swamp”")
     expect(first.locator("[lang=en]").first).to_be_visible()
+
+
+def test_a_dispute_names_the_origin_of_a_files_label_in_polish_and_a_person_as_they_are(
+    admin, open_page
+):
+    row = {"text": "Prices fell.", "label": "dead", "origin": "model-labelled"}
+    project = add_project(
+        admin, "Origins", "metaphors", [row | {"decisions": [{"by": "new", "label": "live"}]}]
+    )
+    admin.wait_for_jobs(project.rpartition("/")[2])
+    page = open_page(admin, f"{project}/review?state=disputed", locale="pl")
+    expect(page.locator("#answers")).to_contain_text("od modelu martwa")
+    expect(page.locator("#answers")).to_contain_text("new żywa")

@@ -52,11 +52,13 @@ export function showSuggestion(card) {
 export function showAnswers(card, adopt) {
   const answers = (card?.answers ?? []).map((answer, place) => {
     const key = ANSWER_KEYS[place];
+    // A file's label is by its origin, and not by a person.
+    const by = answer.kind === "label" ? nameOf(answer.by) : answer.by;
     const remarks = [answer.kind === "ruling" && tr("ruling"), answer.borderline && tr("borderline"), answer.flagged && tr("flagged"), answer.note];
     return element(
       "button",
       { click: () => adopt(answer) },
-      element("span", {}, key && element("kbd", {}, key.toUpperCase()), ` ${answer.by} `, answer.label && chip(answer.label)),
+      element("span", {}, key && element("kbd", {}, key.toUpperCase()), ` ${by} `, answer.label && chip(answer.label)),
       element("span", { class: "text" }, spelled(card.text, answer.words)),
       element("small", {}, remarks.filter(Boolean).join(" · ")),
     );
