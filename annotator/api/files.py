@@ -13,15 +13,15 @@ from rest_framework.response import Response
 from annotator.api.base import Input, ProjectView
 from annotator.api.operations import Operation
 from annotator.api.parsing import JsonParser
+from annotator.corpora import count_tables, indexing
+from annotator.corpora.mining import start_mining
 from annotator.exporting import exports
 from annotator.exporting.downloads import download_of
 from annotator.importing.master_list import start_master_list
-from annotator.importing.mining import start_mining
 from annotator.importing.sampling import LARGEST_SAMPLE
 from annotator.importing.uploads import Upload, preview_upload, start_import
 from annotator.importing.withdrawal import start_withdrawal
 from annotator.models import Corpus, Export, Import
-from annotator.predicting import corpora, count_tables
 from classifier.dictionary.writing import DICTIONARY_WRITERS
 from classifier.files.native import to_native
 from classifier.files.reading import READERS, Preview
@@ -168,7 +168,7 @@ class Corpora(UploadView):
     def post(self, request: Request, project_id: int) -> Response:
         new = self.body(NewCorpus)
         return self.started(
-            corpora.add_corpus(
+            indexing.add_corpus(
                 self.project, self.upload(new["files"]), new["name"], mine=not new["index_only"]
             )
         )
@@ -177,7 +177,7 @@ class Corpora(UploadView):
 class OneCorpus(ProjectView):
     @Operation("Remove a corpus, keeping its snippets")
     def delete(self, request: Request, project_id: int, pk: int) -> Response:
-        corpora.remove_corpus(get_object_or_404(self.project.corpora, pk=pk))
+        indexing.remove_corpus(get_object_or_404(self.project.corpora, pk=pk))
         return Response(status=204)
 
 

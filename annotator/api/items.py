@@ -8,10 +8,10 @@ from rest_framework.response import Response
 from annotator.api.base import LARGEST_NUMBER, Cursor, Input, ProjectView
 from annotator.api.filters import FilterQuery
 from annotator.api.operations import Operation
+from annotator.browsing import bulk
 from annotator.browsing.filters import Filters
 from annotator.browsing.listing import Listed, Story, page_of, story_of
 from annotator.models import Bulk, Role
-from annotator.reviewing import bulk
 from annotator.reviewing.corrections import correct_text
 
 

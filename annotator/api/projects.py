@@ -12,7 +12,7 @@ from annotator.api.base import Input, ProjectView, View
 from annotator.api.operations import Operation
 from annotator.jobs.running import start
 from annotator.models import Guideline, Member, Project, Role
-from annotator.team import links, members, projects
+from annotator.team import deleting, links, members, projects
 from annotator.team.access import may_create_projects, projects_of
 from classifier.tasks import TASKS
 
@@ -77,7 +77,7 @@ class OneProject(ProjectView):
 
     @Operation("Delete the project, confirming with its name", query=(Confirmation,))
     def delete(self, request: Request, project_id: int) -> Response:
-        projects.delete_project(self.project, self.query(Confirmation)["name"])
+        deleting.delete_project(self.project, self.query(Confirmation)["name"])
         return Response(status=204)
 
 

@@ -1,1 +1,1 @@
-"""One file that holds a whole site, and bringing it back on either database."""
+"""A whole site: preparing it, saving it in one file, and restoring it on either database."""

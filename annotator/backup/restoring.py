@@ -18,12 +18,12 @@ from annotator import database
 from annotator.backup import archive, files, tables
 from annotator.backup.archive import Manifest
 from annotator.backup.meter import Meter
+from annotator.backup.preparing import alone_with_schema
 from annotator.backup.saving import backup_lock
 from annotator.jobs.queueing import live_workers
 from annotator.ledger.search import new_documents
 from annotator.ledger.storage import load_cases
 from annotator.models import Item, Job
-from annotator.serving.preparing import alone_with_schema
 from classifier.errors import FiguraError
 from classifier.progress import Progress, silent
 

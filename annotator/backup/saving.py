@@ -16,9 +16,9 @@ from filelock import BaseFileLock, FileLock
 from annotator.backup import archive, files, tables
 from annotator.backup.archive import Manifest
 from annotator.backup.meter import Meter
+from annotator.backup.preparing import needs_migrating
 from annotator.database import snapshot
 from annotator.serialising import to_json
-from annotator.serving.preparing import needs_migrating
 from classifier.errors import FiguraError
 from classifier.files.archives import new_member, new_zip
 from classifier.progress import Progress, silent

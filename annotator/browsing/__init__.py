@@ -1,1 +1,1 @@
-"""Searching and filtering a project's items."""
+"""Searching and filtering a project's items, and labelling a selection."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from annotator.browsing.bulk import decide_in_bulk, start_bulk_undo
 from annotator.dictionary.due import ask_for_update
 from annotator.dictionary.standing import (
     BY_CATCH,
@@ -22,7 +23,6 @@ from annotator.ledger.changing import BATCH, mark_ungrouped, writing
 from annotator.ledger.gold import OPEN
 from annotator.ledger.storage import load_cases
 from annotator.models import Bulk, Entry, Member, Occurrence, Project, Revision
-from annotator.reviewing.bulk import decide_in_bulk, start_bulk_undo
 from annotator.reviewing.decisions import checked_answer
 from classifier.dictionary.fitting import Lemmatised
 from classifier.errors import FiguraError

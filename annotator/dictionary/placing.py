@@ -6,17 +6,10 @@ from functools import lru_cache
 from django.utils import timezone
 
 from annotator.dictionary.due import grouping_of, ungrouped
-from annotator.dictionary.standing import (
-    IDIOM,
-    WAITING,
-    is_unanswered,
-    source_of,
-    standing_of,
-    words_of,
-)
+from annotator.dictionary.standing import IDIOM, WAITING, source_of, standing_of, words_of
 from annotator.jobs.pacing import BatchSize
 from annotator.ledger.case import Case
-from annotator.ledger.changing import BATCH, audited_texts, is_teachable, writing
+from annotator.ledger.changing import BATCH, audited_texts, writing
 from annotator.ledger.storage import load_cases
 from annotator.models import Entry, Form, Grouping, Occurrence, Project, Ungrouped
 from classifier.dictionary.grouping import citation_form, group_key, lemmatise
@@ -103,8 +96,8 @@ def _occurrence(
         marker=case.marker,
         is_model_labelled=case.verdict.origin == MODEL_LABELLED,
         is_audit=case.audit,
-        is_teachable=is_teachable(case) and case.text not in audited,
-        is_unanswered=is_unanswered(case),
+        is_teachable=case.is_teachable and case.text not in audited,
+        is_unanswered=case.is_unanswered,
         lemmas=lemmatised.stored,
         anchor=lemmatised.anchor,
     )

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from annotator.ledger.case import Case
 from annotator.ledger.columns import column_values
 from annotator.ledger.gold import DISPUTED, GOLD, OPEN
-from annotator.ledger.log import SKIP
 from annotator.ledger.settling import suggesting_method
 from annotator.models import Entry, Occurrence, Project
 from classifier.dictionary.alphabet import sort_key
@@ -51,10 +50,6 @@ def _word_after_marker(case: Case) -> Words:
         return ()
     words = without_marker(case.text, tuple(word_spans(case.text)), case.focus)
     return tuple(span for span in words if span[0] >= case.focus[0])[:1]
-
-
-def is_unanswered(case: Case) -> bool:
-    return case.verdict.state == OPEN and all(row.kind == SKIP for row in case.standing)
 
 
 def source_of(case: Case) -> str:

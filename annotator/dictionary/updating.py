@@ -7,15 +7,14 @@ from annotator.database import batches
 from annotator.dictionary.due import KIND, grouping_of
 from annotator.dictionary.placing import place_items
 from annotator.dictionary.settling import settle_entries
-from annotator.dictionary.standing import is_unanswered
 from annotator.jobs.kinds import Outcome
+from annotator.jobs.pacing import ITEMS_PER_JOB
 from annotator.jobs.running import give_way
 from annotator.ledger.changing import writing
 from annotator.ledger.storage import load_cases
 from annotator.models import Job, Occurrence, Project
 from annotator.predicting.batches import held_out_predictions, store_predictions
-from annotator.predicting.runs import ITEMS_PER_JOB, current_run, usable_methods
-from annotator.team.projects import marker_set
+from annotator.predicting.runs import current_run, usable_methods
 from classifier.corpus.index import Corpus
 from classifier.dictionary.evidence import find_evidence
 from classifier.dictionary.fitting import Lemmatised
@@ -59,7 +58,7 @@ def _tell_method(project: Project, progress: Progress) -> bool:
         for done, batch in enumerate(batches(ids, ITEMS_PER_JOB)):
             progress(tr("Improving suggestions"), done * ITEMS_PER_JOB, len(ids))
             # An item with no prediction yet is still in the run's own queue.
-            cases = [c for c in load_cases(batch) if run.method in c.guesses and is_unanswered(c)]
+            cases = [c for c in load_cases(batch) if run.method in c.guesses and c.is_unanswered]
             if cases:
                 store_predictions(run, cases, held_out_predictions(run, cases))
     with writing(project):
@@ -90,7 +89,7 @@ def gather_evidence(project: Project, progress: Progress, limit: int | None = No
     # Someone has the page of an entry that is not accepted open, and is waiting.
     entries = list(wanting.order_by("-status", "id")[:limit])
     folders = [corpus.folder for corpus in project.corpora.filter(ready=True)]
-    markers = marker_set(project)
+    markers = project.marker_set
     corpus = Corpus(folders, project.language) if entries and folders else None
     for done, entry in enumerate(entries):
         progress(tr("Searching the corpus"), done, len(entries))

@@ -1,1 +1,1 @@
-"""From a file or a corpus to items."""
+"""From a file to items."""

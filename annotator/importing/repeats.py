@@ -13,7 +13,6 @@ from annotator.ledger.gold import WITHDRAWN, Verdict
 from annotator.ledger.identity import identity_of
 from annotator.models import Import, Project, Repeat
 from annotator.predicting.runs import predict_items
-from annotator.team.projects import marker_set
 from classifier.files.native import from_native, to_native
 from classifier.files.records import ReadOptions, Record
 
@@ -63,7 +62,7 @@ def merge_batch(merger: Merger, repeats: Sequence[Repeat]) -> None:
 def merge_repeat(merger: Merger, repeat: Repeat, case: Case) -> None:
     project = merger.project
     record = from_native(
-        orjson.loads(repeat.record), project.task, marker_set(project), ReadOptions(), 0
+        orjson.loads(repeat.record), project.task, project.marker_set, ReadOptions(), 0
     )
     assert isinstance(record, Record), record
     if case.verdict.state == WITHDRAWN:

@@ -17,15 +17,15 @@ from annotator.jobs.pacing import BatchSize
 from annotator.jobs.running import StoppedError, ensure_ours
 from annotator.ledger import storage
 from annotator.ledger.case import Case
-from annotator.ledger.changing import BATCH, is_teachable, note_untaught, rewind_queues, writing
+from annotator.ledger.changing import BATCH, note_untaught, rewind_queues, writing
 from annotator.ledger.counting import Counts, add_share, store_counts
 from annotator.ledger.identity import find_items, identity_of
+from annotator.ledger.resettling import queue_rules, start_resettling
 from annotator.ledger.search import new_documents
 from annotator.ledger.settling import settle
 from annotator.models import Import, Item, Job, Project
 from annotator.models.projects import ITEMS_PER_PROJECT
 from annotator.predicting.runs import predict_items
-from annotator.team.projects import queue_rules, start_resettling
 from classifier.errors import FiguraError
 from classifier.files.records import Problem, Record
 from classifier.translation import tr
@@ -163,7 +163,7 @@ class _Staging:
         self.merger.add_answers(case, record)
         settle(self.project, case)
         add_share(self.counts, case)
-        self.teachable += is_teachable(case)
+        self.teachable += case.is_teachable
         if record.audit:
             self.audit_in_file.append(case.number)
         elif case.log and any(row.assisted or row.in_bulk for row in case.log):

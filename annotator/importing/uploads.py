@@ -16,7 +16,6 @@ from annotator.importing.storing import LOCK, store_records
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job
 from annotator.models import Job, Project
-from annotator.team.projects import marker_set
 from classifier.errors import FiguraError
 from classifier.files import reading
 from classifier.files.records import ReadOptions
@@ -83,7 +82,7 @@ def _safe_name(name: str) -> str:
 
 
 def preview_upload(project: Project, upload: Upload, options: ReadOptions) -> reading.Preview:
-    return reading.preview(upload.files[0], project.task, marker_set(project), options)
+    return reading.preview(upload.files[0], project.task, project.marker_set, options)
 
 
 def start_import(
@@ -117,7 +116,7 @@ def start_import(
 def import_upload(job: Job, progress: Progress) -> Outcome:
     project, upload = job.project, Upload.find(job.project, job.arguments["upload"])
     path, options = upload.files[0], ReadOptions(**job.arguments["options"])
-    rows = reading.read(path, project.task, marker_set(project), options, progress)
+    rows = reading.read(path, project.task, project.marker_set, options, progress)
     rows = sampled(rows, job.arguments["sample"], project.seed)
     outcome = store_records(job, path.name, rows, skip_bad_rows=job.arguments["skip_bad_rows"])
     if options.predictions:

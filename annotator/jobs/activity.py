@@ -6,9 +6,9 @@ from itertools import groupby
 from operator import itemgetter
 
 from annotator import database
+from annotator.jobs.pacing import ITEMS_PER_JOB
 from annotator.jobs.queueing import NO_BROKER, State, is_abandoned, live_workers
 from annotator.models import Job, Project
-from annotator.predicting.runs import ITEMS_PER_JOB
 from classifier.translation import tr
 from classifier.wording import worded
 

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from annotator.database import select
 
+# Predictions are made by one job for each so many items.
+ITEMS_PER_JOB = 500
+
 
 def is_anyone_reviewing() -> bool:
     return bool(

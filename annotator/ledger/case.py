@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from annotator.ledger.gold import Verdict
-from annotator.ledger.log import Row, standing
+from annotator.ledger.gold import OPEN, Verdict, teaches
+from annotator.ledger.log import SKIP, Row, standing
 from annotator.models.projects import ITEMS_PER_PROJECT
 from classifier.items import Item, Prediction, Reason
 from classifier.text import Span, Words
@@ -76,6 +76,14 @@ class Case:
         """An audit item that has yet to be decided: its predictions are shown to nobody."""
         is_decided = bool(self.verdict.label) and not self.status.wanted
         return self.audit and not is_decided
+
+    @property
+    def is_unanswered(self) -> bool:
+        return self.verdict.state == OPEN and all(row.kind == SKIP for row in self.standing)
+
+    @property
+    def is_teachable(self) -> bool:
+        return teaches(self.verdict.state, self.verdict.origin, self.audit)
 
     def record(self, row: Row) -> Row:
         # Clients' tokens hold no dot, so these cannot collide with theirs.

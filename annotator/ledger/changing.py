@@ -13,7 +13,6 @@ from annotator.ledger.gold import Verdict
 from annotator.ledger.search import index_again
 from annotator.ledger.settling import settle
 from annotator.models import Item, Project
-from classifier.files.records import MODEL_LABELLED
 from classifier.tasks import IDIOMS
 
 # Few enough that nobody's decision waits noticeably for one batch.
@@ -102,7 +101,7 @@ def _store(project: Project, changes: list[tuple[Case, _Before]]) -> None:
 
     regolded = [case for case, before in changes if case.verdict != before.verdict]
     storage.compare_predictions_with_gold(regolded)
-    note_untaught(project, sum(map(is_teachable, regolded)))
+    note_untaught(project, sum(case.is_teachable for case in regolded))
     if any(
         case.status.wanted > before.status.wanted
         or (case.status.wanted and case.status.place < before.status.place)
@@ -115,11 +114,6 @@ def mark_ungrouped(project: Project, ids: Sequence[int]) -> None:
     """A worker will look at these items again for the dictionary."""
     rows = [(item_id, project.pk) for item_id in ids]
     database.insert("annotator_ungrouped", "id, project_id", rows, "ON CONFLICT DO NOTHING")
-
-
-def is_teachable(case: Case) -> bool:
-    """Methods learn from people's gold alone, and never from the audit sample."""
-    return bool(case.verdict.gold) and not case.audit and case.verdict.origin != MODEL_LABELLED
 
 
 def audited_texts(project: Project) -> set[str]:

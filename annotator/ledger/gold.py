@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from annotator.ledger.log import FILE_LABEL, RULING, Row, latest_answers
-from classifier.files.records import ADJUDICATED, AGREED, IMPORTED
+from classifier.files.records import ADJUDICATED, AGREED, IMPORTED, MODEL_LABELLED
 from classifier.items import Answer
 from classifier.tasks import UNUSABLE, same_answer
 from classifier.text import Words
@@ -46,6 +46,11 @@ def derive_gold(rows: Sequence[Row], people_required: int) -> Verdict:
         trusted = by_people or from_files
         return _settled(trusted, trusted[0].origin)
     return _UNDECIDED
+
+
+def teaches(state: str, origin: str, audit: bool) -> bool:
+    """Methods learn from people's gold alone, and never from the audit sample."""
+    return state == GOLD and origin != MODEL_LABELLED and not audit
 
 
 def _settled(agreeing: Sequence[Row], origin: str) -> Verdict:

@@ -10,9 +10,9 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from django.db import OperationalError
 
+from annotator.backup.preparing import prepare
 from annotator.jobs.running import run_here
 from annotator.models import Job
-from annotator.serving.preparing import prepare
 from classifier.errors import FiguraError
 from classifier.progress import Progress, silent
 

@@ -1,3 +1,4 @@
+from functools import lru_cache
 from pathlib import Path
 
 from django.conf import settings
@@ -6,12 +7,15 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy
 
-from classifier.tasks import TASKS, Task
+from classifier.idioms.markers import MarkerSet
+from classifier.tasks import IDIOMS, TASKS, Task
 
 # An item's id is its project's id and then its number, so a project is one range of every table.
 ITEMS_PER_PROJECT = 10**9
 # A pass over this many items is quick enough to do before a reply.
 FEW_ITEMS = 3000
+
+_marker_set = lru_cache(maxsize=32)(MarkerSet)
 
 
 class Project(models.Model):
@@ -70,6 +74,10 @@ class Project(models.Model):
     @property
     def task(self) -> Task:
         return TASKS[self.task_name]
+
+    @property
+    def marker_set(self) -> MarkerSet | None:
+        return _marker_set(self.language, tuple(self.markers)) if self.task is IDIOMS else None
 
     @property
     def folder(self) -> Path:

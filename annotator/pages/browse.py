@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy
 
+from annotator.browsing import bulk
 from annotator.browsing.filters import COLUMN_PREFIX, Filters
 from annotator.browsing.listing import MOST_COUNTED, Listed, matched_words, page_of, story_of
 from annotator.jobs.activity import activity
@@ -17,7 +18,6 @@ from annotator.ledger.counting import MARKERS, VALUES, read_counts
 from annotator.models import Member, Role
 from annotator.names import name_of
 from annotator.pages.base import cleaned, project_action, project_page, show, start_and_tell
-from annotator.reviewing import bulk
 from annotator.reviewing.cards import Suggestion
 from annotator.reviewing.corrections import correct_text
 from classifier.errors import FiguraError

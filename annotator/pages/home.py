@@ -11,7 +11,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 from annotator.figures.progress import standings_of
 from annotator.pages.base import user_of
 from annotator.team.access import deleted_projects_of, may_create_projects, projects_of
-from annotator.team.projects import KEPT_AFTER_DELETION, create_project, restore_project
+from annotator.team.deleting import KEPT_AFTER_DELETION, restore_project
+from annotator.team.projects import create_project
 from classifier.errors import FiguraError
 from classifier.tasks import TASKS
 from classifier.translation import tr

@@ -7,14 +7,14 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
 
+from annotator.corpora import indexing
+from annotator.corpora.mining import start_mining
 from annotator.importing.master_list import start_master_list
-from annotator.importing.mining import start_mining
 from annotator.importing.uploads import Upload, preview_upload, start_import
 from annotator.importing.withdrawal import start_withdrawal
 from annotator.jobs.activity import activity
 from annotator.models import Member, Role
 from annotator.pages.base import cleaned, project_action, project_page, show, start_and_tell
-from annotator.predicting import corpora
 from classifier.errors import FiguraError
 from classifier.files.reading import READERS
 from classifier.files.records import MODEL_LABELLED, ReadOptions
@@ -143,7 +143,7 @@ def master_list(request: HttpRequest, member: Member) -> None:
 def add_corpus(request: HttpRequest, member: Member) -> None:
     start_and_tell(
         request,
-        corpora.add_corpus(member.project, uploaded(request, member), mine="mine" in request.POST),
+        indexing.add_corpus(member.project, uploaded(request, member), mine="mine" in request.POST),
     )
 
 
@@ -154,5 +154,5 @@ def mine_corpus(request: HttpRequest, member: Member, pk: int) -> None:
 
 @project_action(Role.ADMIN, "data")
 def remove_corpus(request: HttpRequest, member: Member, pk: int) -> None:
-    corpora.remove_corpus(get_object_or_404(member.project.corpora, pk=pk))
+    indexing.remove_corpus(get_object_or_404(member.project.corpora, pk=pk))
     messages.success(request, tr("The corpus is removed. Its snippets stay."))

@@ -8,12 +8,12 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy
 
+from annotator.corpora import count_tables
 from annotator.jobs import queueing
 from annotator.jobs.activity import activity
 from annotator.models import Member, Role
 from annotator.pages.base import cleaned, project_action, project_page, show, start_and_tell
 from annotator.pages.importing import uploaded
-from annotator.predicting import count_tables
 from annotator.predicting.learning import start_learning
 from annotator.predicting.runs import rerun, usable_methods
 from classifier.methods import methods_of

@@ -11,7 +11,7 @@ from annotator.models import Member, Project, Role
 from annotator.names import name_of
 from annotator.pages.base import project_action, project_page, show, start_and_tell
 from annotator.predicting.runs import method_names
-from annotator.team import projects
+from annotator.team import deleting, projects
 from classifier.errors import FiguraError
 from classifier.idioms.markers import markers_of
 from classifier.tasks import IDIOMS
@@ -104,10 +104,10 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect(back if back in LEADING_HERE else "settings", project.pk)
         except FiguraError as error:
             form.add_error(None, str(error))
-    return show(request, member, "settings", form=form, kept_days=projects.KEPT_AFTER_DELETION.days)
+    return show(request, member, "settings", form=form, kept_days=deleting.KEPT_AFTER_DELETION.days)
 
 
 @project_action(Role.ADMIN, "settings")
 def delete(request: HttpRequest, member: Member) -> HttpResponse:
-    projects.delete_project(member.project, request.POST.get("name", ""))
+    deleting.delete_project(member.project, request.POST.get("name", ""))
     return redirect("home")

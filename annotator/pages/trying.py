@@ -8,7 +8,7 @@ from annotator.jobs.activity import activity
 from annotator.jobs.running import start
 from annotator.models import Member, Role
 from annotator.pages.base import cleaned, project_page, show
-from annotator.predicting.trying import start_trying, verdicts_of
+from annotator.reviewing.trying import start_trying, verdicts_of
 from classifier.errors import FiguraError
 
 EXAMPLES = {

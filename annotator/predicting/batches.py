@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from annotator.database import batches, select
-from annotator.dictionary.lessons import with_entries
-from annotator.dictionary.standing import is_unanswered
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.pacing import BatchSize
 from annotator.jobs.running import give_way
@@ -16,6 +14,7 @@ from annotator.ledger.changing import changing, writing
 from annotator.ledger.gold import WITHDRAWN
 from annotator.ledger.storage import load_evidence, load_range, read_evidence
 from annotator.models import Job, Run
+from annotator.predicting.lessons import with_entries
 from annotator.predicting.loading import method_of, shipped_method
 from classifier.errors import UnavailableError
 from classifier.items import Item, Prediction
@@ -57,7 +56,7 @@ def held_out_predictions(run: Run, cases: Sequence[Case]) -> list[Prediction]:
     taught = set(run.taught)
     groups: dict[Callable[[Run], Method], list[Case]] = defaultdict(list)
     for case in cases:
-        untaught = _with_dictionary if is_unanswered(case) else method_of
+        untaught = _with_dictionary if case.is_unanswered else method_of
         groups[shipped_method if case.number in taught else untaught].append(case)
     said: dict[int, Prediction] = {}
     for load, group in groups.items():

@@ -10,8 +10,9 @@ from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job
 from annotator.jobs.running import ensure_ours, remember
 from annotator.ledger.case import Case
-from annotator.ledger.changing import audited_texts, is_teachable, writing
+from annotator.ledger.changing import audited_texts, writing
 from annotator.ledger.counting import STATES, read_counts
+from annotator.ledger.gold import teaches
 from annotator.ledger.storage import load_cases
 from annotator.models import Item, Job, Project, Run, Training
 from annotator.models.predictions import learned_from
@@ -24,7 +25,6 @@ from annotator.predicting.batches import (
 from annotator.predicting.loading import shipped_method
 from annotator.predicting.runs import current_run, start_run, usable_methods
 from classifier.errors import FiguraError
-from classifier.files.records import MODEL_LABELLED
 from classifier.items import Answer, Example
 from classifier.learning import FEWEST_EXAMPLES, Trial, out_of_fold, try_learning
 from classifier.methods import Learner, find_method
@@ -56,7 +56,7 @@ def retrain_where_due() -> None:
         teachable = sum(
             total
             for (state, origin, _, audit), total in read_counts(project, STATES)[STATES].items()
-            if state == Item.State.GOLD and origin != MODEL_LABELLED and not audit
+            if teaches(state, origin, audit)
         )
         is_due = teachable >= FEWEST_EXAMPLES and project.untaught >= teachable / 10
         if not is_due or project.jobs.filter(kind="learn", state__in=Job.ACTIVE).exists():
@@ -122,9 +122,9 @@ def predict_taught_items(job: Job, progress: Progress) -> Outcome:
     project = job.project
     if run := project.runs.filter(pk=job.arguments["run_id"], current=True).first():
         taught = load_cases([project.item_id(number) for number in run.taught])
-        cases = list(filter(is_teachable, taught))
+        cases = [case for case in taught if case.is_teachable]
         store_predictions(run, cases, out_of_fold(_learner(run), _examples(run, cases), progress))
-        others = [case for case in taught if not is_teachable(case)]
+        others = [case for case in taught if not case.is_teachable]
         store_predictions(run, others, held_out_predictions(run, others))
     return Outcome()
 
@@ -163,9 +163,9 @@ def _outcome(trial: Trial, examples: int) -> Outcome:
 
 
 def _teaching_cases(project: Project) -> list[Case]:
-    items = Item.objects.filter(id__range=project.id_range).order_by("id")
-    gold = items.filter(state=Item.State.GOLD, audit=False).exclude(origin=MODEL_LABELLED)
-    ids = list(gold.values_list("id", flat=True))
+    gold = Item.objects.filter(id__range=project.id_range, state=Item.State.GOLD).order_by("id")
+    rows = gold.values_list("id", "state", "origin", "audit")
+    ids = [item_id for item_id, state, origin, audit in rows if teaches(state, origin, audit)]
     ids = sorted(Random(project.seed).sample(ids, min(len(ids), MOST_EXAMPLES)))
     audited = audited_texts(project)
-    return [case for case in load_cases(ids) if is_teachable(case) and case.text not in audited]
+    return [case for case in load_cases(ids) if case.is_teachable and case.text not in audited]

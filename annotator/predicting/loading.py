@@ -6,8 +6,8 @@ from typing import cast
 
 import orjson
 
-from annotator.dictionary.lessons import headwords_of
 from annotator.models import Corpus, Item, Project, Run
+from annotator.predicting.lessons import headwords_of
 from classifier import items
 from classifier.methods import Learner, Method, Setup, find_method
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import F
 
 from annotator.database import select
+from annotator.jobs.pacing import ITEMS_PER_JOB
 from annotator.jobs.queueing import add_job, dispatch_on_commit
 from annotator.ledger.changing import writing
 from annotator.models import Job, Project, Run
@@ -13,8 +14,6 @@ from classifier.errors import FiguraError
 from classifier.methods import Parameters, Registration, available_methods, find_method, methods_of
 from classifier.translation import tr, translatable
 from classifier.wording import say
-
-ITEMS_PER_JOB = 500
 
 
 def inputs_of(project: Project) -> dict[str, Any]:

@@ -14,7 +14,6 @@ from annotator.models import EarlierText, Member, Prediction
 from annotator.models.projects import ITEMS_PER_PROJECT
 from annotator.predicting.runs import predict_items
 from annotator.reviewing.decisions import ensure_present, existing_id
-from annotator.team.projects import marker_set
 from classifier.errors import FiguraError
 from classifier.files.limits import TEXT_CHARACTERS
 from classifier.tasks import UNUSABLE
@@ -77,7 +76,7 @@ def _rewrite(member: Member, case: Case, text: str) -> None:
     if focus and text[focus[0]].isalnum():
         whole = words_within(text, [focus])
         focus = min(focus[0], whole[0][0]), max(focus[1], whole[-1][1])
-    if (markers := marker_set(member.project)) and not focus and (hit := markers.principal(text)):
+    if (markers := member.project.marker_set) and not focus and (hit := markers.principal(text)):
         focus, case.marker = hit
 
     identity = identity_of(text, focus)

@@ -1,1 +1,1 @@
-"""Preparing the data folder, and the processes that `figura serve` starts."""
+"""The processes that `figura serve` starts, and their health."""

@@ -10,11 +10,11 @@ from pathlib import Path
 from django.conf import settings
 from django.db import Error, connection
 
+from annotator.backup.preparing import needs_migrating
 from annotator.backup.saving import has_tables
 from annotator.database import embedded_damage
 from annotator.jobs.queueing import live_workers
 from annotator.models import Job
-from annotator.serving.preparing import needs_migrating
 from classifier.errors import FiguraError
 from classifier.resources.cache import cache_folder
 from classifier.resources.catalogue import CATALOGUE, missing_resources

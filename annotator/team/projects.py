@@ -1,34 +1,26 @@
-"""Creating, configuring and deleting projects."""
+"""Creating and configuring projects."""
 
-import shutil
 from collections.abc import Mapping
-from datetime import timedelta
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import IntegrityError
-from django.utils import timezone
 from django.utils.translation import get_language
 
 from annotator.database import write_transaction
-from annotator.jobs.kinds import Outcome
-from annotator.jobs.queueing import add_job
-from annotator.ledger.changing import BATCH, changing, writing
-from annotator.ledger.storage import delete_range
+from annotator.ledger.changing import writing
+from annotator.ledger.resettling import queue_rules, start_resettling
 from annotator.models import Guideline, Job, Project, Role
-from annotator.models.projects import ITEMS_PER_PROJECT
 from annotator.predicting.runs import method_names
 from annotator.team.members import admit
 from classifier.errors import FiguraError
 from classifier.idioms.markers import MarkerSet, default_marker_names
-from classifier.progress import Progress
 from classifier.tasks import IDIOMS, Task, checked_language
 from classifier.translation import tr
 
-KEPT_AFTER_DELETION = timedelta(days=30)
 SETTINGS = (
     "name",
     "people_per_item",
@@ -48,7 +40,7 @@ def create_project(name: str, task: Task, language: str = "", by: User | None = 
         name=_checked_name(name), task_name=task.name, language=language, markers=markers
     )
     with write_transaction():
-        _save(project)
+        save_named(project)
         Guideline.objects.create(
             project=project, version=1, text=_default_guideline(task.name, get_language())
         )
@@ -71,24 +63,6 @@ def project_named(name: str) -> Project:
         return project
     names = ", ".join(f"“{project}”" for project in projects) or "none yet"
     raise FiguraError(f"There is no project “{name}”. Projects: {names}.")
-
-
-def marker_set(project: Project) -> MarkerSet | None:
-    return _marker_set(project.language, tuple(project.markers)) if project.task is IDIOMS else None
-
-
-_marker_set = lru_cache(maxsize=32)(MarkerSet)
-
-
-def queue_rules(project: Project) -> tuple[object, ...]:
-    """The settings that items' gold and places in the queue depend on."""
-    return (
-        project.people_per_item,
-        project.overlap_percent,
-        project.queue_order,
-        bool(project.recheck_imported),
-        project.method,
-    )
 
 
 def configure(project: Project, changes: Mapping[str, Any]) -> Job | None:
@@ -114,22 +88,8 @@ def configure(project: Project, changes: Mapping[str, Any]) -> Job | None:
     with writing(project):
         rules = queue_rules(project)
         vars(project).update(changes)
-        _save(project, list(changes))
+        save_named(project, list(changes))
         return start_resettling(project) if queue_rules(project) != rules and project.size else None
-
-
-def start_resettling(project: Project) -> Job:
-    return add_job(project, "resettle", tr("Apply the new settings"), lock="resettle")
-
-
-def resettle(job: Job, progress: Progress) -> Outcome:
-    project = job.project
-    first, last = project.id_range
-    for start in range(first, last + 1, BATCH):
-        progress(tr("Sorting the queue"), start - first, last - first + 1)
-        with writing(project), changing(project, range(start, min(start + BATCH, last + 1))):
-            pass
-    return Outcome()
 
 
 def guideline_of(project: Project) -> Guideline:
@@ -154,44 +114,13 @@ def revise_guideline(project: Project, text: str) -> Guideline:
     return guideline_of(project)
 
 
-def delete_project(project: Project, typed_name: str) -> None:
-    if typed_name.strip() != project.name:
-        raise FiguraError(
-            tr("To delete the project, type its name exactly: {name}", name=project.name)
-        )
-    project.deleted_at = timezone.now()
-    project.save(update_fields=["deleted_at"])
-
-
-def restore_project(project: Project) -> None:
-    project.deleted_at = None
-    if Project.objects.filter(name=project.name, deleted_at=None).exists():
-        project.name = tr(
-            "{name} (restored, no. {number})", name=project.name[:75], number=project.pk
-        )
-    _save(project, ["name", "deleted_at"])
-
-
-def purge_deleted_projects() -> None:
-    """A little at a time, since this runs between a worker's heartbeats."""
-    for project in Project.objects.filter(deleted_at__lt=timezone.now() - KEPT_AFTER_DELETION):
-        folder = project.folder
-        with writing(project):
-            project.size = max(0, project.size - 25 * BATCH)
-            project.save(update_fields=["size"])
-            delete_range(project.item_id(project.size + 1), project.item_id(ITEMS_PER_PROJECT - 1))
-            if not project.size:
-                shutil.rmtree(folder, ignore_errors=True)
-                project.delete()
-
-
 def _checked_name(name: str) -> str:
     if not 0 < len(name.strip()) <= 100:
         raise FiguraError(tr("A project's name has from 1 to 100 characters."))
     return name.strip()
 
 
-def _save(project: Project, fields: list[str] | None = None) -> None:
+def save_named(project: Project, fields: list[str] | None = None) -> None:
     try:
         with write_transaction():
             project.save(update_fields=fields)

@@ -13,11 +13,11 @@ from annotator.dictionary.due import (
     is_behind,
     update_dictionaries_where_due,
 )
+from annotator.jobs.pacing import ITEMS_PER_JOB
 from annotator.jobs.queueing import add_job, dispatch
 from annotator.jobs.running import run
 from annotator.models import Job, Occurrence, Prediction, Worker
 from annotator.predicting.batches import PREDICTED_AT_ONCE
-from annotator.predicting.runs import ITEMS_PER_JOB
 from tests.annotator.cast import work
 
 ITEMS = 2 * PREDICTED_AT_ONCE + 1

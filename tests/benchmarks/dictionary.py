@@ -18,12 +18,12 @@ django.setup()
 
 from django.conf import settings  # noqa: E402
 
+from annotator.backup.preparing import prepare  # noqa: E402
 from annotator.dictionary import groups, listing  # noqa: E402
 from annotator.dictionary.due import update_dictionaries_where_due  # noqa: E402
 from annotator.dictionary.updating import regroup  # noqa: E402
 from annotator.ledger.storage import all_cases  # noqa: E402
 from annotator.predicting.batches import store_predictions  # noqa: E402
-from annotator.serving.preparing import prepare  # noqa: E402
 from classifier.corpus.building import build_index  # noqa: E402
 from classifier.dictionary.grouping import citation_form  # noqa: E402
 from classifier.idioms.learned.words import data_lines  # noqa: E402

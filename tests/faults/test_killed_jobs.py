@@ -2,25 +2,25 @@
 
 import pytest
 
+from annotator.browsing.bulk import start_bulk, start_bulk_undo
 from annotator.browsing.filters import Filters
+from annotator.corpora.count_tables import start_table
+from annotator.corpora.indexing import add_corpus
+from annotator.corpora.mining import start_mining
 from annotator.dictionary.due import ask_for_update
 from annotator.dictionary.lexicons import start_lexicon
 from annotator.exporting.exports import ExportOptions, start_export
 from annotator.importing import storing
 from annotator.importing.master_list import start_master_list
-from annotator.importing.mining import start_mining
 from annotator.importing.tidying import tidy_where_due
 from annotator.importing.withdrawal import start_withdrawal
 from annotator.jobs import queueing, running
 from annotator.jobs.kinds import HANDLERS
 from annotator.jobs.pacing import BatchSize
 from annotator.models import Bulk, Decision, Item, Job, Prediction, Repeat
-from annotator.predicting.corpora import add_corpus
-from annotator.predicting.count_tables import start_table
 from annotator.predicting.learning import start_learning
 from annotator.predicting.loading import method_of
-from annotator.predicting.trying import start_trying
-from annotator.reviewing.bulk import start_bulk, start_bulk_undo
+from annotator.reviewing.trying import start_trying
 from annotator.team.projects import configure
 from classifier.metaphors import master_list
 from classifier.tasks import IDIOMS, METAPHORS

@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from annotator.models import ApiToken, Link, Project
 from annotator.team import links
+from annotator.team.deleting import KEPT_AFTER_DELETION, purge_deleted_projects
 from annotator.team.members import admit, set_role
-from annotator.team.projects import KEPT_AFTER_DELETION, create_project, purge_deleted_projects
+from annotator.team.projects import create_project
 from classifier.tasks import METAPHORS
 from tests.annotator.cast import sentences
 

@@ -10,7 +10,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from annotator.importing.uploads import Upload
-from annotator.team.projects import marker_set
 from tests.annotator.cast import sentences
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -86,7 +85,7 @@ def test_a_marker_cannot_be_a_regular_expression(idioms, pattern):
 def test_the_most_repetitive_marker_takes_linear_time(idioms):
     idioms.set(markers=["aa* " * 13 + "ab*"])
     idioms.project.refresh_from_db()
-    markers, began = marker_set(idioms.project), time.process_time()
+    markers, began = idioms.project.marker_set, time.process_time()
     assert markers.find("a" * 20_000) == markers.find("aaaa " * 4_000) == []
     assert time.process_time() - began < 2
 

@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from annotator.corpora.indexing import add_corpus
 from annotator.management.base import FiguraCommand
 from annotator.management.projects import find_project, project_to_fill
 from annotator.management.reading import existing_path
-from annotator.predicting.corpora import add_corpus
 from annotator.team.projects import configure
 from classifier.tasks import IDIOMS
 

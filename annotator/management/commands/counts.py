@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from annotator.corpora.count_tables import BUILDERS, start_table
 from annotator.management.base import FiguraCommand
 from annotator.management.reading import existing_path
-from annotator.predicting.count_tables import BUILDERS, start_table
 from annotator.team.projects import project_named
 
 

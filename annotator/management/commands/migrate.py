@@ -6,9 +6,9 @@ from django.core.management.base import CommandError
 from django.core.management.commands import migrate
 from django.db import connection
 
+from annotator.backup.preparing import needs_migrating
 from annotator.backup.saving import back_up_before_migrating, has_tables
 from annotator.management.base import progress_bar
-from annotator.serving.preparing import needs_migrating
 from classifier.errors import FiguraError
 
 

@@ -11,7 +11,7 @@ class Command(FiguraCommand):
 
     def handle(self, **options: Any) -> None:
         # Imported late, so that listing the commands does not load Celery.
-        from annotator.jobs.worker import work
+        from annotator.serving.worker import work
 
         end_with_supervisor()
         # People's requests come before predictions, and each worker keeps to one core.

@@ -127,7 +127,7 @@ def record(folder, home):
     from django.conf import settings
     from django.core.management import call_command
 
-    from annotator.serving.preparing import prepare
+    from annotator.backup.preparing import prepare
 
     settings.ALLOWED_HOSTS.append("testserver")
     prepare()

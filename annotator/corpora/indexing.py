@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from annotator.importing.mining import start_mining
+from annotator.corpora.mining import start_mining
 from annotator.importing.uploads import Upload
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job

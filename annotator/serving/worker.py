@@ -4,12 +4,12 @@ import os
 
 from django.utils import timezone
 
+from annotator.corpora.helping import call_for_help
 from annotator.database import write_transaction
 from annotator.dictionary.due import update_dictionaries_where_due
 from annotator.importing.tidying import tidy_where_due
 from annotator.importing.uploads import delete_old_uploads
 from annotator.jobs.celery import app
-from annotator.jobs.helping import call_for_help
 from annotator.jobs.presence import holding, lock_of_worker
 from annotator.jobs.queueing import (
     BEAT_SECONDS,
@@ -23,7 +23,7 @@ from annotator.jobs.queueing import (
 from annotator.jobs.running import repeating
 from annotator.models import Worker
 from annotator.predicting.learning import retrain_where_due
-from annotator.team.projects import purge_deleted_projects
+from annotator.team.deleting import purge_deleted_projects
 
 
 def work() -> None:

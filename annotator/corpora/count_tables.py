@@ -2,11 +2,11 @@
 
 from pkgutil import resolve_name
 
+from annotator.corpora.indexing import Files, delete_upload_of, file_arguments, files_of
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job
 from annotator.ledger.changing import writing
 from annotator.models import Job, Project
-from annotator.predicting.corpora import Files, delete_upload_of, file_arguments, files_of
 from annotator.predicting.runs import follow_inputs
 from classifier.errors import FiguraError
 from classifier.progress import Progress

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
+from annotator.corpora.indexing import files_of
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import State, add_job, live_workers
 from annotator.ledger.changing import writing
 from annotator.models import Job
-from annotator.predicting.corpora import files_of
 from classifier.errors import FiguraError
 from classifier.progress import Progress
 

@@ -13,7 +13,6 @@ from annotator.models import Item, Job, Project, Run
 from annotator.predicting.loading import method_of
 from annotator.predicting.runs import current_run, inputs_of, usable_methods
 from annotator.reviewing.cards import Reason, Suggestion
-from annotator.team.projects import marker_set
 from classifier import items
 from classifier.errors import FiguraError, UnavailableError
 from classifier.progress import Progress
@@ -37,7 +36,7 @@ def start_trying(project: Project, text: str) -> Job:
 
 def try_sentence(job: Job, progress: Progress) -> Outcome:
     project, text = job.project, job.arguments["text"]
-    markers = marker_set(project)
+    markers = project.marker_set
     hit = markers.principal(text) if markers else None
     item, verdicts = items.Item(text, hit.span if hit else None), []
     for method in usable_methods(project):

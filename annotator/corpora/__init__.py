@@ -1,0 +1,1 @@
+"""From a corpus to an index, snippets or a count table."""
