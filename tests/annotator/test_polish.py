@@ -220,13 +220,13 @@ def test_work_that_nobody_started_is_told_in_the_readers_language(site):
     job.refresh_from_db()
     assert told() == [
         ("Retrain learned", job.message),
-        ("Import demo-idioms.jsonl", "Added 140 items."),
+        ("Import demo-idioms.jsonl", "Added 162 items."),
     ]
     with translation.override("pl"):
         (title, message), imported = told()
         run = project.runs.get(method="learned", current=True)
         assert run.summary == f"Model douczony na {len(run.taught)} przykładach"
-    assert imported == ("Import: demo-idioms.jsonl", "Dodano 140 przykładów.")
+    assert imported == ("Import: demo-idioms.jsonl", "Dodano 162 przykłady.")
     assert title == "Douczanie metody learned"
     assert re.fullmatch(
         r"Miara F na \d+ przykładach: obecnie \d,\d{3}, .* dotychczasowy\.", message
