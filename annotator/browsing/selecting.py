@@ -1,14 +1,13 @@
 """Finding the items that meet several conditions, without reading the rest."""
 
 from collections.abc import Sequence
-from math import inf
 
 from annotator.database import select
 from annotator.ledger.conditions import Condition, of_item
 from annotator.ledger.gold import WITHDRAWN
 
-# How many matches of each condition are read to see how far apart they lie.
-SAMPLE = 200
+# How many matches of each condition are read to see how few they are, or how far apart.
+SAMPLE = 2000
 
 IdRange = tuple[int, int]
 
@@ -20,16 +19,27 @@ def select_ids(conditions: Sequence[Condition], span: IdRange, limit: int) -> li
     """
     indexed = [each for each in conditions if each.has_index] or [of_item("TRUE")]
     if len(indexed) > 1:
-        indexed.sort(key=lambda each: -_reach(each, span))
+        indexed.sort(key=lambda each: _density(each, span))
     leader, *others = *indexed, *(each for each in conditions if not each.has_index)
     if _ids(of_item(f"state = '{WITHDRAWN}'"), [], span, 1):
         others.append(of_item(f"state <> '{WITHDRAWN}'"))
     return _ids(leader, others, span, limit)
 
 
-def _reach(condition: Condition, span: IdRange) -> float:
-    sample = _ids(condition, [], span, SAMPLE)
-    return sample[-1] if len(sample) == SAMPLE else inf
+def _density(condition: Condition, span: IdRange) -> tuple[int, int]:
+    [(count, spread)] = select(
+        f"SELECT COUNT(*), MAX(found_id) - MIN(found_id) FROM ({_matches(condition)}"
+        " ORDER BY found_id LIMIT %s) sample",
+        [*span, *condition.values, SAMPLE],
+    )
+    return count, -(spread or 0)
+
+
+def _matches(condition: Condition) -> str:
+    return (
+        f"SELECT {condition.id_column} AS found_id FROM {condition.table}"
+        f" WHERE {condition.id_column} BETWEEN %s AND %s AND ({condition.sql})"
+    )
 
 
 def _ids(leader: Condition, others: Sequence[Condition], span: IdRange, limit: int) -> list[int]:
@@ -39,8 +49,7 @@ def _ids(leader: Condition, others: Sequence[Condition], span: IdRange, limit: i
         for test in tests
     )
     rows = select(
-        f"SELECT DISTINCT found_id FROM (SELECT {leader.id_column} AS found_id FROM {leader.table}"
-        f" WHERE {leader.id_column} BETWEEN %s AND %s AND ({leader.sql})) found"
+        f"SELECT DISTINCT found_id FROM ({_matches(leader)}) found"
         f" WHERE {where or 'TRUE'} ORDER BY found_id LIMIT %s",
         [*span, *leader.values, *(value for test in tests for value in test.values), limit],
     )

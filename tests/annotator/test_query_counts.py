@@ -183,6 +183,9 @@ def test_the_rarer_of_a_search_and_a_filter_leads_and_the_other_is_tested_by_id(
     monkeypatch.setattr("annotator.browsing.selecting.SAMPLE", 3)
     searching = r"SCAN annotator_search VIRTUAL TABLE INDEX \d+:M\d+><"
     assert re.fullmatch(searching, selecting(team, "q=19&state=gold")[0])
+    # The undecided items are many, though they begin late.
+    team.ada.upload([{"text": f"Late {'lake' if n % 9 else 'pond'} {n}."} for n in range(30)])
+    assert re.fullmatch(searching, selecting(team, "q=pond&state=open")[0])
     leader, *others = selecting(team, "q=river&flagged=yes")
     assert " item_flagged " in leader
     assert re.fullmatch(r"SCAN annotator_search VIRTUAL TABLE INDEX \d+:=", others[-1])
