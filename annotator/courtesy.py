@@ -38,18 +38,31 @@ def noting_requests(respond: Responder) -> Responder:
     """Middleware."""
 
     def note_and_respond(request: HttpRequest) -> HttpResponse:
-        with suppress(OSError):
-            (settings.FIGURA_HOME / "last-request").touch()
+        _note_request()
         return respond(request)
 
     return note_and_respond
 
 
+def ask_for_room() -> None:
+    """For a job that someone is waiting for. On a small machine it then counts as a request."""
+    if _has_few_cores():
+        _note_request()
+
+
+def _note_request() -> None:
+    with suppress(OSError):
+        (settings.FIGURA_HOME / "last-request").touch()
+
+
+def _has_few_cores() -> bool:
+    return (os.cpu_count() or 1) <= FEW_CORES
+
+
 @contextmanager
 def in_background() -> Iterator[None]:
     """On a small machine a timer also stops work that never asks, such as loading a model."""
-    is_small = (os.cpu_count() or 1) <= FEW_CORES
-    has_timer = is_small and threading.current_thread() is threading.main_thread()
+    has_timer = _has_few_cores() and threading.current_thread() is threading.main_thread()
     before = _background.set(_Background())
     if has_timer:
         signal.signal(signal.SIGVTALRM, lambda *_: wait_for_lull())

@@ -11,6 +11,7 @@ from django.utils.text import slugify
 from django.utils.translation import override
 
 from annotator.browsing.filters import Filters
+from annotator.courtesy import ask_for_room
 from annotator.database import snapshot
 from annotator.dictionary.due import is_behind
 from annotator.dictionary.volume import volume_of
@@ -142,7 +143,8 @@ def _write(kept: Export, options: ExportOptions, file: BinaryIO, progress: Progr
                     kept.items += 1
                     for row in case.standing:
                         annotated_skips += row.kind == SKIP and bool(row.note or row.flagged)
-                    if not kept.items % 2000:
+                    if kept.items % 1000 == 1:
+                        ask_for_room()
                         progress(tr("Writing"), case.number, project.size)
                     yield gold_record(case) if options.gold_only else full_record(case, names)
 

@@ -35,8 +35,8 @@ LOCK = "items"
 """Jobs that add or withdraw items hold this, since numbers are handed out in sequence."""
 
 STORED_AT_ONCE = BatchSize(25, 2000)
-# Sooner than SQLite's own, which would come while a decision waits.
-CHECKPOINT_ROWS = 3000
+# Often, since a decision's own sync waits behind a checkpoint's.
+CHECKPOINT_ROWS = 100
 PROBLEMS_LISTED = 50
 
 

@@ -13,6 +13,7 @@ from annotator.dictionary.due import (
     is_behind,
     update_dictionaries_where_due,
 )
+from annotator.exporting.exports import ExportOptions, make_export
 from annotator.jobs.pacing import ITEMS_PER_JOB
 from annotator.jobs.queueing import add_job, dispatch
 from annotator.jobs.running import run
@@ -161,3 +162,13 @@ def test_a_runs_progress_follows_its_batches(idioms):
     assert done()["Predict with baseline"] == ITEMS_PER_JOB
     run(second.pk)
     assert "Predict with baseline" not in done()
+
+
+def test_on_few_cores_an_export_holds_background_work(metaphors, settings, monkeypatch):
+    metaphors.ada.upload([{"text": "Time is money."}])
+    noted = settings.FIGURA_HOME / "last-request"
+    for cores, is_held in (0, False), (10**6, True):
+        monkeypatch.setattr(courtesy, "FEW_CORES", cores)
+        noted.unlink(missing_ok=True)
+        make_export(metaphors.project, ExportOptions())
+        assert noted.exists() == is_held
