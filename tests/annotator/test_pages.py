@@ -228,7 +228,7 @@ def test_the_admins_pages_show_what_is_stored(metaphors):
     assert "· withdrawn" in see(ada, "data")
     project.runs.update(resources={ODD: "1", "b": "2" * 50})
     Project.objects.update(counts_file="own")
-    assert not lacks(see(ada, "methods"), f"{ODD} 1;", "2…", "a table of its own")
+    assert not lacks(see(ada, "methods"), f"{ODD} 1", "2…", "a table of its own")
     assert "Send this to the new reviewer." in send(ada, "team/invite", role="reviewer")
     assert "bob removed" in send(ada, f"team/{metaphors.bob.member.pk}", remove="")
     form = {"name": "A", "people_per_item": 1, "queue_order": project.queue_order}

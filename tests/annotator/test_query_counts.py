@@ -17,7 +17,8 @@ PAGES = {
     "?tab=columns": 17,
     "review": 11,
     "browse": 17,
-    "browse?q=river&predicted=live&person=person-1": 22,
+    # SQLite also looks up the words that begin with “river”.
+    "browse?q=river&predicted=live&person=person-1": 22 if connection.vendor == "sqlite" else 20,
     "items/1": 12,
     "data": 11,
     "methods": 11,
