@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
+from pathlib import Path
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -50,9 +51,13 @@ def ask_for_room() -> None:
         _note_request()
 
 
+def _last_request() -> Path:
+    return Path(settings.FIGURA_HOME, "last-request")
+
+
 def _note_request() -> None:
     with suppress(OSError):
-        (settings.FIGURA_HOME / "last-request").touch()
+        _last_request().touch()
 
 
 def _has_few_cores() -> bool:
@@ -99,4 +104,4 @@ def wait_for_lull() -> None:
 
 
 def _seconds_since_request() -> float:
-    return time.time() - (settings.FIGURA_HOME / "last-request").stat().st_mtime
+    return time.time() - _last_request().stat().st_mtime

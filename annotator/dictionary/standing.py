@@ -48,7 +48,7 @@ def standing_of(project: Project, case: Case, earlier: Words = ()) -> Standing:
 def _word_after_marker(case: Case) -> Words:
     if case.focus is None:
         return ()
-    words = without_marker(case.text, tuple(word_spans(case.text)), case.focus)
+    words = without_marker(case.text, word_spans(case.text), case.focus)
     return tuple(span for span in words if span[0] >= case.focus[0])[:1]
 
 

@@ -13,7 +13,7 @@ from classifier.translation import tr
 from classifier.wording import worded
 
 _SHOWN = "project_id = %s AND run_id IS NULL AND kind <> 'index-help'"
-_ACTIVE = f"state IN ('{State.QUEUED}', '{State.RUNNING}')"
+_ACTIVE = "state IN ({})".format(", ".join(f"'{state}'" for state in Job.ACTIVE))
 _ENDED = f"NOT {_ACTIVE} AND NOT (state = '{State.DONE}' AND message = '')"
 # The first batch in each state speaks for the rest, which are never read.
 _FIRST_IN_EACH_STATE = ", ".join(
