@@ -54,7 +54,8 @@ class WrittenReason:
     details: Mapping[str, Any]
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would make it four times as slow to build, and an export builds millions.
+@dataclass(slots=True)
 class Prediction:
     """What one method said of one item. No label is an abstention; the evidence says why."""
 

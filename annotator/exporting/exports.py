@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import BinaryIO
 
 from django.utils import timezone
@@ -12,15 +13,19 @@ from django.utils.translation import override
 
 from annotator.browsing.filters import Filters
 from annotator.courtesy import ask_for_room
-from annotator.database import snapshot
+from annotator.database import batches, snapshot
 from annotator.dictionary.due import is_behind
 from annotator.dictionary.volume import volume_of
-from annotator.exporting.records import full_record, gold_record, selected_cases
+from annotator.exporting.records import (
+    count_annotated_skips,
+    full_record,
+    gold_record,
+    selected_cases,
+)
 from annotator.figures.report import report_of
 from annotator.figures.tables import summary_tables
 from annotator.jobs.kinds import Outcome
 from annotator.jobs.queueing import add_job
-from annotator.ledger.log import SKIP
 from annotator.models import Export, Job, Project
 from annotator.reviewing.cards import member_names
 from annotator.team.projects import guideline_of
@@ -133,20 +138,19 @@ def _write(kept: Export, options: ExportOptions, file: BinaryIO, progress: Progr
         ):
             names = {member: f"{PSEUDONYM}{place}" for place, member in enumerate(sorted(names), 1)}
 
+        as_record = gold_record if options.gold_only else partial(full_record, names)
         annotated_skips = 0
 
         def records() -> Iterator[Record]:
             nonlocal annotated_skips
             kept.items = 0
-            for case in selected_cases(checked_filters(project, options)):
-                if not options.gold_only or case.verdict.gold:
-                    kept.items += 1
-                    for row in case.standing:
-                        annotated_skips += row.kind == SKIP and bool(row.note or row.flagged)
-                    if kept.items % 1000 == 1:
-                        ask_for_room()
-                        progress(tr("Writing"), case.number, project.size)
-                    yield gold_record(case) if options.gold_only else full_record(case, names)
+            for batch in batches(selected_cases(checked_filters(project, options)), 500):
+                ask_for_room()
+                progress(tr("Writing"), batch[0].number, project.size)
+                cases = [case for case in batch if not options.gold_only or case.verdict.gold]
+                kept.items += len(cases)
+                annotated_skips += count_annotated_skips(cases)
+                yield from map(as_record, cases)
 
         kept.notes = write(options.format, records(), file, _dataset(project, options))
     if annotated_skips:

@@ -1,11 +1,11 @@
 """Items as the records that every format is written from."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 
 from annotator.browsing.filters import Filters
 from annotator.ledger.case import Case
-from annotator.ledger.log import ANSWER, FILE_LABEL, RULING, Row
+from annotator.ledger.log import ANSWER, FILE_LABEL, RULING, SKIP, Row
 from annotator.ledger.storage import all_cases, load_cases
 from classifier.files.records import IMPORTED, MODEL_LABELLED, FileDecision, FileLabel, Record
 
@@ -18,6 +18,11 @@ def selected_cases(filters: Filters) -> Iterator[Case]:
     while cases := load_cases(filters.ids(after, 2000)):
         yield from cases
         after = cases[-1].number
+
+
+def count_annotated_skips(cases: Iterable[Case]) -> int:
+    rows = (row for case in cases if case.log for row in case.standing)
+    return sum(row.kind == SKIP and bool(row.note or row.flagged) for row in rows)
 
 
 def gold_record(case: Case) -> Record:
@@ -35,11 +40,11 @@ def gold_record(case: Case) -> Record:
     )
 
 
-def full_record(case: Case, names: Mapping[int, str]) -> Record:
+def full_record(names: Mapping[int, str], case: Case) -> Record:
     record = gold_record(case)
     record.audit = case.audit
     record.predictions = {method: guess.prediction for method, guess in case.guesses.items()}
-    if rows := case.standing:
+    if case.log and (rows := case.standing):
         record.decisions = [_decision(row, names) for row in rows if row.kind in (ANSWER, RULING)]
         labels = [
             FileLabel(row.label, row.words, row.origin) for row in rows if row.kind == FILE_LABEL

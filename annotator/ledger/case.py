@@ -22,7 +22,7 @@ class Guess(NamedTuple):
 
     @property
     def prediction(self) -> Prediction:
-        return Prediction(self.label or None, self.score, self.words, novelty=self.novelty)
+        return Prediction(self.label or None, self.score, self.words, (), self.novelty)
 
 
 class Status(NamedTuple):
