@@ -105,10 +105,10 @@ class Scope(Input):
 class FiguresView(ProjectView):
     role = Role.ANNOTATOR
 
-    def figures(self, *, with_people: bool = False) -> report.Report:
+    def figures(self, **parts: bool) -> report.Report:
         """A page's old address falls back to the headline. A script must hear of its mistake."""
         scope = self.query(Scope)
-        found = report_of(self.project, **scope, with_people=with_people)
+        found = report_of(self.project, **scope, **parts)
         if scope["view"] not in ("", found.view.key):
             keys = ", ".join(view.key for view in found.views)
             raise serializers.ValidationError({"view": [f"Choose from: {keys}."]})
@@ -126,4 +126,4 @@ class Breakdown(FiguresView):
         "Read the figures by imported column", query=(Scope,), reply=dict[str, list[ValueFigures]]
     )
     def get(self, request: Request, project_id: int) -> Response:
-        return Response(breakdown_of(self.project, self.figures().view))
+        return Response(breakdown_of(self.project, self.figures(with_curves=False).view))

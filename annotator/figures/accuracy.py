@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from annotator.database import select
 from annotator.ledger import counting
-from annotator.ledger.counting import Cell, read_counts
+from annotator.ledger.counting import Cell, read_counts, read_curve_counts
 from annotator.ledger.gold import GOLD
 from annotator.models import Project
 from annotator.predicting.runs import method_names
@@ -147,47 +147,45 @@ def _idiom_errors(outcomes: Outcomes, detection: Score) -> dict[str, int]:
     return {"missed": detection.fn, "spurious": detection.fp, **boundaries}
 
 
-def curves_of(project: Project, headline: View, origin: str = "") -> list[Curve]:
-    """Precision and recall at every threshold, for the methods that have one."""
-    adjustable = {
-        method.name: method for method in methods_of(project.task) if method.has_threshold
-    }
+def curves_of(project: Project, headline: View, origin: str = "", only: str = "") -> list[Curve]:
+    """Precision and recall at every threshold, for the methods that have one, or `only` one."""
     if project.task is not METAPHORS:
         return []
-    histograms: defaultdict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
-    for (method, gold_origin, gold, score), total in read_counts(project, counting.CURVE)[
-        counting.CURVE
-    ].items():
-        if origin in ("", gold_origin):
-            histograms[method][gold, score] += total
+    # The learned score is for any metaphor, and the paper's for a live one.
+    questions = {
+        method.name: METAPHOR_LITERAL if method.learns else headline
+        for method in methods_of(project.task)
+        if method.has_threshold and only in ("", method.name)
+    }
     runs = select(
         "SELECT method, threshold FROM annotator_run run WHERE project_id = %s AND run.current",
         [project.pk],
     )
-    # The learned score is for any metaphor, and the paper's for a live one.
     return [
-        _curve(
-            name,
-            METAPHOR_LITERAL if adjustable[name].learns else headline,
-            threshold,
-            histograms[name],
-        )
+        _curve(name, questions[name], threshold, read_curve_counts(project, name), origin)
         for name, threshold in sorted(runs)
-        if name in adjustable
+        if name in questions
     ]
 
 
 def _curve(
-    method: str, view: View, threshold: float | None, histogram: Counter[tuple[str, int]]
+    method: str, view: View, threshold: float | None, counts: Mapping[Cell, int], origin: str
 ) -> Curve:
     golds: Counter[str] = Counter()
-    for (gold, _), total in histogram.items():
-        golds[gold] += total
-    positives = sum(golds[label] for label in view.positive)
+    right: defaultdict[int, int] = defaultdict(int)
+    wrong: defaultdict[int, int] = defaultdict(int)
+    for (_, gold_origin, gold, hundredths), total in counts.items():
+        if origin in ("", gold_origin):
+            golds[gold] += total
+            if gold in view.positive:
+                right[hundredths] += total
+            elif gold in view.negative:
+                wrong[hundredths] += total
+    positives = sum(right.values())
     points, tp, fp = [], 0, 0
     for hundredths in range(100, 0, -1):
-        tp += sum(histogram[label, hundredths] for label in view.positive)
-        fp += sum(histogram[label, hundredths] for label in view.negative)
+        tp += right[hundredths]
+        fp += wrong[hundredths]
         if positives and tp + fp:
             points.append(
                 (hundredths / 100, tp / (tp + fp), tp / positives, 2 * tp / (tp + fp + positives))

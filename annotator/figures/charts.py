@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from textwrap import wrap
 from typing import Any
 
+import orjson
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
@@ -71,16 +72,16 @@ def interval_chart(report: Report, sample: str) -> Chart:
 
 def curve_chart(curve: Curve) -> Chart:
     points = [
-        (*_at(recall, precision), t, precision, recall, f)
+        [*_at(recall, precision), t, round(precision, 3), round(recall, 3), round(f, 3)]
         for t, precision, recall, f in curve.points
     ]
     now = min(points, key=lambda point: abs(point[2] - (curve.threshold or 0.5)))
     shapes = {
         **_axes(tr("Recall"), tr("Precision"), [number(t, "g") for t in QUARTERS]),
-        "line": " ".join(f"{x},{y}" for x, y, *_ in points),
+        "line": " ".join(f"{point[0]},{point[1]}" for point in points),
         "baseline": _at(0, curve.always_live.precision or 0)[1],
         "handle": now[:2],
-        "points": [[round(part, 3) for part in point] for point in points],
+        "points": orjson.dumps(points).decode(),
         "threshold": now[2],
         "method": curve.method,
     }

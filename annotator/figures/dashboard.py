@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from annotator.database import snapshot
 from annotator.figures import captions, charts, tables
-from annotator.figures.accuracy import ALL, AUDIT, breakdown_of
+from annotator.figures.accuracy import ALL, AUDIT, breakdown_of, curves_of
 from annotator.figures.charts import Chart
 from annotator.figures.report import Report, report_of
 from annotator.figures.table import Table
-from annotator.models import Member
+from annotator.models import Member, Project
 from classifier.scoring import ALWAYS_LIVE
 from classifier.tasks import IDIOMS
 from classifier.translation import tr, translatable
@@ -39,12 +40,17 @@ class Dashboard:
         return next((figure for figure in self.wide + self.narrow if figure.key == key), None)
 
 
+@snapshot()
 def dashboard_for(member: Member, choices: Mapping[str, str], *, whole: bool = False) -> Dashboard:
     """Long tables are cut short unless they are wanted `whole`, for a download."""
     tab = choices["tab"] if choices.get("tab") in TABS else "methods"
     with_people = tab == "agreement" and member.is_reviewer
     report = report_of(
-        member.project, choices.get("origin", ""), choices.get("view", ""), with_people=with_people
+        member.project,
+        choices.get("origin", ""),
+        choices.get("view", ""),
+        with_people=with_people,
+        with_curves=False,
     )
     board = Dashboard(report, tab, AUDIT if choices.get("sample") == AUDIT else ALL)
     if tab == "agreement":
@@ -67,11 +73,11 @@ def dashboard_for(member: Member, choices: Mapping[str, str], *, whole: bool = F
     elif board.methods:
         wished = choices.get("method") or member.project.method
         board.method = wished if wished in board.methods else board.methods[0]
-        _add_methods(board, whole=whole)
+        _add_methods(board, member.project, whole=whole)
     return board
 
 
-def _add_methods(board: Dashboard, *, whole: bool) -> None:
+def _add_methods(board: Dashboard, project: Project, *, whole: bool) -> None:
     report, sample, method = board.report, board.sample, board.method
 
     def captioned(figure: Table | Chart, sample: str = sample) -> Table | Chart:
@@ -88,8 +94,8 @@ def _add_methods(board: Dashboard, *, whole: bool) -> None:
     ]
     board.narrow += [
         captioned(charts.curve_chart(curve), ALL)
-        for curve in report.curves
-        if curve.method == method and curve.points
+        for curve in curves_of(project, report.view, report.origin, only=method)
+        if curve.points
     ]
     if learning := charts.learning_chart(report, method):
         board.narrow.append(learning)

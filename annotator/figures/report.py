@@ -50,7 +50,12 @@ class Report(Standing):
 
 
 def report_of(
-    project: Project, origin: str = "", view: str = "", *, with_people: bool = False
+    project: Project,
+    origin: str = "",
+    view: str = "",
+    *,
+    with_people: bool = False,
+    with_curves: bool = True,
 ) -> Report:
     if origin not in ("", *ORIGINS):
         raise FiguraError(
@@ -70,7 +75,7 @@ def report_of(
             language=project.language,
             origin=origin,
             pace=pace_of(project, standing.wanted),
-            curves=curves_of(project, accuracies.view, origin),
+            curves=curves_of(project, accuracies.view, origin) if with_curves else [],
             markers=_markers(project) if project.task is IDIOMS else [],
             trainings=_trainings(project),
             agreement=agreement_of(project, with_pairs=with_people),

@@ -166,3 +166,14 @@ def read_counts_of(projects: Sequence[Project], *kinds: str) -> list[dict[str, d
         ):
             found[project][kind][tuple(orjson.loads(cell))] = total
     return list(found.values())
+
+
+def read_curve_counts(project: Project, method: str) -> dict[Cell, int]:
+    """Each method has hundreds of these, and a page draws one method's."""
+    opening = f"[{orjson.dumps(method).decode()},"
+    rows = database.select(
+        "SELECT cell, total FROM annotator_tally"
+        " WHERE project_id = %s AND kind = %s AND substr(cell, 1, %s) = %s",
+        [project.pk, CURVE, len(opening), opening],
+    )
+    return {tuple(orjson.loads(cell)): total for cell, total in rows}

@@ -13,8 +13,8 @@ from tests.annotator.cast import Team
 
 PAGES = {
     "": 16,
-    "?tab=agreement": 19,
-    "?tab=columns": 17,
+    "?tab=agreement": 17,
+    "?tab=columns": 15,
     "review": 11,
     "browse": 17,
     # SQLite also looks up the words that begin with “river”.
@@ -31,8 +31,8 @@ LISTS = {
     "items/1": 12,
     "selection?count=10": 13,
     "recent": 9,
-    "report": 15,
-    "breakdown": 13,
+    "report": 16,
+    "breakdown": 11,
     "jobs": 9,
     "runs": 5,
     "imports": 5,
@@ -181,7 +181,7 @@ def test_each_filter_reads_its_own_index_in_order(team):
 
 @on_sqlite
 def test_the_rarer_of_a_search_and_a_filter_leads_and_the_other_is_tested_by_id(team, monkeypatch):
-    monkeypatch.setattr("annotator.browsing.selecting.SAMPLE", 3)
+    monkeypatch.setattr("annotator.browsing.selecting.FIRST_SAMPLE", 3)
     searching = r"SCAN annotator_search VIRTUAL TABLE INDEX \d+:M\d+><"
     assert re.fullmatch(searching, selecting(team, "q=19&state=gold")[0])
     # The undecided items are many, though they begin late.
