@@ -1,38 +1,58 @@
 """Finding the items that meet several conditions, without reading the rest."""
 
 from collections.abc import Sequence
+from operator import itemgetter
+from typing import NamedTuple
 
 from annotator.database import select
 from annotator.ledger.conditions import Condition, of_item
 from annotator.ledger.gold import WITHDRAWN
 
-# How many matches of each condition are read to see how few they are, or how far apart.
-SAMPLE = 2000
+# How many matches of each condition are compared at first, and how that grows with each stretch.
+FIRST_SAMPLE = 250
+GROWTH = 4
 
 IdRange = tuple[int, int]
+
+
+class _Reach(NamedTuple):
+    """How far a sample of a condition's matches goes. The greatest is the sparsest."""
+
+    last_id: int
+    unfilled: int
 
 
 def select_ids(conditions: Sequence[Condition], span: IdRange, limit: int) -> list[int]:
     """In order. The sparsest condition leads, and only its matches are tested for the others.
 
-    SQLite keeps no statistics from which it could tell which that is.
+    Which that is changes along a project, as where its start is decided and the rest open. So it
+    is chosen again for each stretch.
     """
     indexed = [each for each in conditions if each.has_index] or [of_item("TRUE")]
-    if len(indexed) > 1:
-        indexed.sort(key=lambda each: _density(each, span))
-    leader, *others = *indexed, *(each for each in conditions if not each.has_index)
+    unindexed = [each for each in conditions if not each.has_index]
     if _ids(of_item(f"state = '{WITHDRAWN}'"), [], span, 1):
-        others.append(of_item(f"state <> '{WITHDRAWN}'"))
-    return _ids(leader, others, span, limit)
+        unindexed.append(of_item(f"state <> '{WITHDRAWN}'"))
+    if len(indexed) == 1:
+        return _ids(indexed[0], unindexed, span, limit)
+    (first, last), sample = span, FIRST_SAMPLE
+    found: list[int] = []
+    while first <= last and len(found) < limit:
+        reaches = [(_reach(each, (first, last), sample), each) for each in indexed]
+        reaches.sort(key=itemgetter(0), reverse=True)
+        leader, *others = (each for _, each in reaches)
+        end = reaches[0][0].last_id
+        found += _ids(leader, others + unindexed, (first, end), limit - len(found))
+        first, sample = end + 1, sample * GROWTH
+    return found
 
 
-def _density(condition: Condition, span: IdRange) -> tuple[int, int]:
-    [(count, spread)] = select(
-        f"SELECT COUNT(*), MAX(found_id) - MIN(found_id) FROM ({_matches(condition)}"
+def _reach(condition: Condition, span: IdRange, sample: int) -> _Reach:
+    [(count, farthest)] = select(
+        f"SELECT COUNT(*), MAX(found_id) FROM ({_matches(condition)}"
         " ORDER BY found_id LIMIT %s) sample",
-        [*span, *condition.values, SAMPLE],
+        [*span, *condition.values, sample],
     )
-    return count, -(spread or 0)
+    return _Reach(farthest if count == sample else span[1], sample - count)
 
 
 def _matches(condition: Condition) -> str:

@@ -41,6 +41,7 @@ FILTERS = {
         "error=missed",
         "person=person-1",
         "column.genre=news",
+        "q=the&state=open",
         "q=the&state=gold&column.genre=news",
     ],
     "rare": [
@@ -63,6 +64,7 @@ FILTERS = {
         f"q={RARE_WORD}&state=open",
         "q=the&person=person-1&predicted=abstained",
     ],
+    "several that rarely meet": ["q=the&state=disputed&column.genre=news"],
     "a rare phrase of common words": ['q="the the the the"'],
 }
 
