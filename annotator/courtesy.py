@@ -33,6 +33,7 @@ class _Background:
 
 
 _background: ContextVar[_Background | None] = ContextVar("background", default=None)
+_is_in_request = ContextVar("is_in_request", default=False)
 
 
 def noting_requests(respond: Responder) -> Responder:
@@ -40,9 +41,17 @@ def noting_requests(respond: Responder) -> Responder:
 
     def note_and_respond(request: HttpRequest) -> HttpResponse:
         _note_request()
-        return respond(request)
+        before = _is_in_request.set(True)
+        try:
+            return respond(request)
+        finally:
+            _is_in_request.reset(before)
 
     return note_and_respond
+
+
+def is_in_request() -> bool:
+    return _is_in_request.get()
 
 
 def ask_for_room() -> None:

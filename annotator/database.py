@@ -5,7 +5,7 @@ Statements here and in their callers run unchanged on SQLite and PostgreSQL.
 
 import fcntl
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import Model
 
-from annotator.courtesy import wait_for_lull, without_pause
+from annotator.courtesy import is_in_request, wait_for_lull, without_pause
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
@@ -67,9 +67,11 @@ class Insertion(NamedTuple):
     on_conflict: str = ""
     one_row: str = ""
     """A row's values in SQL, where they are more than plain slots."""
+    upkeep: str = ""
+    """A statement that follows them."""
 
     def write(self) -> None:
-        table, columns, rows, on_conflict, one_row = self
+        table, columns, rows, on_conflict, one_row, upkeep = self
         if not rows:
             return
         into, one_row = f"INTO {table} ({columns}) VALUES", one_row or slots(rows[0])
@@ -85,6 +87,8 @@ class Insertion(NamedTuple):
                 for batch in batches(rows[:together], at_once):
                     connection.connection.execute(sql, list(chain.from_iterable(batch)))
         execute_many(f"INSERT {into} {one_row} {on_conflict}", rows[together:])
+        if upkeep:
+            execute(upkeep)
 
 
 def insert(table: str, columns: str, rows: Sequence[Sequence[Any]], on_conflict: str = "") -> None:
@@ -106,18 +110,22 @@ def write_transaction() -> Iterator[None]:
     """A transaction that, on SQLite, waits its turn on a file lock.
 
     SQLite's own waiting polls with growing sleeps, so a batch writer would starve people's
-    decisions. The kernel wakes a waiter the moment the lock is free.
+    decisions. The kernel wakes a waiter the moment the lock is free. Jobs first take turns among
+    themselves, so that a decision waits for one batch and not for one of each job.
     """
     wait_for_lull()
     if connection.vendor != "sqlite" or connection.in_atomic_block:
         with without_pause(), transaction.atomic():
             yield
         return
-    with without_pause(), (settings.FIGURA_HOME / "write.lock").open("ab", buffering=0) as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with without_pause(), ExitStack() as locks:
+        for name in ["write"] if is_in_request() else ["job-write", "write"]:
+            lock = (settings.FIGURA_HOME / f"{name}.lock").open("ab", buffering=0)
+            fcntl.flock(locks.enter_context(lock), fcntl.LOCK_EX)
+            locks.callback(fcntl.flock, lock, fcntl.LOCK_UN)
         with transaction.atomic():
             # Released first: the other on-commit callbacks may open transactions of their own.
-            transaction.on_commit(lambda: fcntl.flock(lock, fcntl.LOCK_UN))
+            transaction.on_commit(locks.close)
             yield
 
 

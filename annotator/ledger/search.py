@@ -26,6 +26,9 @@ _PHRASE_OR_WORD = re.compile(r'["„“”»«]([^"„“”»«]+)["„“”»
 # A shorter prefix would match most of the index.
 _SHORTEST_PREFIX = 4
 _MOST_COMPLETIONS = 20
+# About 8,000 characters fill a page of the index. This leaves room to merge each several times.
+_CHARACTERS_PER_MERGED_PAGE = 600
+_USUAL_CHARACTERS = 200
 
 
 class Phrase(NamedTuple):
@@ -60,8 +63,24 @@ def column_term(column: str, value: str) -> str:
 
 def new_documents(cases: Sequence[Case]) -> database.Insertion:
     rows = [(case.id, _document(case)) for case in cases]
-    one_row = "" if connection.vendor == "sqlite" else "(%s, to_tsvector('simple', %s))"
-    return database.Insertion("annotator_search", "rowid, document", rows, one_row=one_row)
+    insertion = partial(database.Insertion, "annotator_search", "rowid, document", rows)
+    if connection.vendor != "sqlite":
+        return insertion(one_row="(%s, to_tsvector('simple', %s))")
+    return insertion(upkeep=_merging(sum(len(document) for _, document in rows)))
+
+
+def delete_documents(first_id: int, last_id: int) -> None:
+    deleted = database.execute(
+        "DELETE FROM annotator_search WHERE rowid BETWEEN %s AND %s", [first_id, last_id]
+    )
+    if connection.vendor == "sqlite":
+        database.execute(_merging(deleted * _USUAL_CHARACTERS))
+
+
+def _merging(characters: int) -> str:
+    """FTS5's own merging is off: it saves the work up, and then keeps decisions waiting."""
+    pages = 1 + characters // _CHARACTERS_PER_MERGED_PAGE
+    return f"INSERT INTO annotator_search (annotator_search, rank) VALUES ('merge', {pages})"
 
 
 def index_again(cases: Sequence[Case]) -> None:

@@ -11,6 +11,7 @@ from annotator.database import Insertion
 from annotator.ledger.case import Case, Guess, Status
 from annotator.ledger.gold import WITHDRAWN, Verdict
 from annotator.ledger.log import Row
+from annotator.ledger.search import delete_documents
 from annotator.models import Project
 from classifier.items import Reason
 from classifier.scoring import outcome
@@ -221,13 +222,13 @@ def _against_gold(case: Case, guess: Guess) -> tuple[str, str]:
 
 
 def delete_range(first_id: int, last_id: int) -> None:
+    delete_documents(first_id, last_id)
     for table, column in (
         ("repeat", "item_id"),
         ("claim", "item_id"),
         ("earliertext", "item_id"),
         ("decision", "item_id"),
         ("prediction", "item_id"),
-        ("search", "rowid"),
         ("item", "id"),
     ):
         database.execute(

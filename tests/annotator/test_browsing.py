@@ -1,10 +1,16 @@
 from itertools import combinations
 from random import Random
+from urllib.parse import urlencode
 
 import pytest
+from django.db import connection
+from django.http import QueryDict
 from hypothesis import given, settings, strategies
 
-from annotator.ledger.search import terms
+from annotator.browsing.filters import Filters
+from annotator.database import select, write_transaction
+from annotator.ledger.search import index_again, terms
+from annotator.ledger.storage import all_cases
 from tests.annotator.cast import sentences, work
 
 SNIPPETS = [
@@ -62,7 +68,7 @@ def test_a_word_finds_every_word_that_begins_with_it(metaphors, endings):
 
 
 def test_two_filters_select_what_both_select_whichever_leads(metaphors, monkeypatch):
-    monkeypatch.setattr("annotator.browsing.selecting.SAMPLE", 3)
+    monkeypatch.setattr("annotator.browsing.selecting.FIRST_SAMPLE", 3)
     draw, labels = Random(5), ["live", "dead", "literal"]
     words = ["river", "rivers", "Rivet", "żółw", "bank", "a", "the", "riv"]
     metaphors.set(audit_percent=20, people_per_item=2)
@@ -97,10 +103,28 @@ def test_two_filters_select_what_both_select_whichever_leads(metaphors, monkeypa
     ]
     alone = {pair: metaphors.rui.found(**dict([pair])) for pair in filters}
     assert [pair for pair, found in alone.items() if min(found, default=0) <= 5] == []
+    metaphors.project.refresh_from_db()
     for one, other in combinations(filters, 2):
         if one[0] != other[0]:
             both = sorted({*alone[one]} & {*alone[other]})
             assert metaphors.rui.found(**dict([one, other])) == both, (one, other)
+            after, limit = draw.randrange(40), draw.randint(1, 8)
+            selection = Filters.parse(metaphors.project, QueryDict(urlencode([one, other])))
+            expected = [metaphors.project.item_id(n) for n in both if n > after][:limit]
+            assert selection.ids(after, limit) == expected, (one, other, after, limit)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's index has no segments.")
+def test_the_search_index_is_merged_as_it_is_written(metaphors):
+    metaphors.ada.upload(sentences(3))
+    cases = list(all_cases(metaphors.project))
+    most = 0
+    for _ in range(300):
+        with write_transaction():
+            index_again(cases)
+        most = max(most, select("SELECT COUNT(DISTINCT segid) FROM annotator_search_idx")[0][0])
+    # Sixteen on each of two levels. Left alone, FTS5 would let the first reach 64.
+    assert 16 <= most < 40
 
 
 def test_items_are_found_by_person_and_by_flag_until_a_ruling(metaphors):
