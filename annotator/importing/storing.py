@@ -7,6 +7,7 @@ from functools import partial
 from django.db import connection
 
 from annotator import database
+from annotator.courtesy import ask_for_room
 from annotator.errors import BadRowsError
 from annotator.importing.audit import draw_audit_sample
 from annotator.importing.merging import Merger
@@ -34,7 +35,7 @@ from classifier.wording import say, worded
 LOCK = "items"
 """Jobs that add or withdraw items hold this, since numbers are handed out in sequence."""
 
-STORED_AT_ONCE = BatchSize(25, 2000)
+STORED_AT_ONCE = BatchSize(50, 2000)
 # Often, since a decision's own sync waits behind a checkpoint's.
 CHECKPOINT_ROWS = 100
 PROBLEMS_LISTED = 50
@@ -115,6 +116,7 @@ class _Staging:
 
     def _write_batch(self, records: list[Record], *, overlaps: bool = False) -> None:
         project, source = self.project, self.source
+        ask_for_room()
         identities = [identity_of(record.text, record.focus) for record in records]
         known = self.last_batch | find_items(project, identities)
         cases, repeats = [], []

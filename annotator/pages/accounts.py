@@ -67,9 +67,12 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     context = {"link": link, "form": form, "is_joining": is_joining}
     if not form.is_valid():
         return render(request, "link.html", context)
+    # Hashing the password is slow by design, so it comes before the lock.
+    user = user_of(request) if is_joining else form.save(commit=False)
     try:
         with write_transaction():
-            user = user_of(request) if is_joining else form.save()
+            if not is_joining:
+                user.save()
             links.redeem(link, user)
     except ConflictError as error:
         form.add_error(None, str(error))

@@ -1,9 +1,13 @@
 """Predictions make room for the people who review and for the jobs that someone waits for."""
 
+import threading
 import time
+from io import BytesIO
 
 import pytest
+from django.db import connection
 from django.utils import timezone
+from filelock import FileLock
 
 from annotator import courtesy
 from annotator.database import write_transaction
@@ -13,12 +17,14 @@ from annotator.dictionary.due import (
     is_behind,
     update_dictionaries_where_due,
 )
-from annotator.exporting.exports import ExportOptions, make_export
+from annotator.exporting.exports import ExportOptions, start_export
+from annotator.importing.uploads import Upload, start_import
 from annotator.jobs.pacing import ITEMS_PER_JOB
 from annotator.jobs.queueing import add_job, dispatch
-from annotator.jobs.running import run
+from annotator.jobs.running import run, run_here
 from annotator.models import Job, Occurrence, Prediction, Worker
 from annotator.predicting.batches import PREDICTED_AT_ONCE
+from classifier.files.records import ReadOptions
 from tests.annotator.cast import work
 
 ITEMS = 2 * PREDICTED_AT_ONCE + 1
@@ -164,11 +170,38 @@ def test_a_runs_progress_follows_its_batches(idioms):
     assert "Predict with baseline" not in done()
 
 
-def test_on_few_cores_an_export_holds_background_work(metaphors, settings, monkeypatch):
+@pytest.mark.parametrize("kind", ["import", "export"])
+def test_on_few_cores_an_import_or_export_holds_background_work(
+    metaphors, settings, monkeypatch, kind
+):
     metaphors.ada.upload([{"text": "Time is money."}])
-    noted = settings.FIGURA_HOME / "last-request"
+    project, noted = metaphors.project, settings.FIGURA_HOME / "last-request"
     for cores, is_held in (0, False), (10**6, True):
         monkeypatch.setattr(courtesy, "FEW_CORES", cores)
         noted.unlink(missing_ok=True)
-        make_export(metaphors.project, ExportOptions())
+        upload = Upload.create(project, [("more.txt", BytesIO(b"Love is a journey."))])
+        run_here(
+            start_import(project, upload, ReadOptions())
+            if kind == "import"
+            else start_export(project, ExportOptions())
+        )
         assert noted.exists() == is_held
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL has many writers at once.")
+def test_a_decision_does_not_join_the_line_of_jobs_that_wait_to_write(metaphors, settings):
+    metaphors.ada.upload([{"text": "Time is money."}])
+    has_written = threading.Event()
+
+    def write_as_a_job():
+        with write_transaction():
+            has_written.set()
+        connection.close()
+
+    job = threading.Thread(target=write_as_a_job)
+    with FileLock(settings.FIGURA_HOME / "job-write.lock"):
+        job.start()
+        metaphors.ann.decide(1, "dead")
+        assert not has_written.wait(0.1)
+    job.join()
+    assert has_written.is_set()
