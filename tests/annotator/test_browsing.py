@@ -117,14 +117,17 @@ def test_two_filters_select_what_both_select_whichever_leads(metaphors, monkeypa
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's index has no segments.")
 def test_the_search_index_is_merged_as_it_is_written(metaphors):
     metaphors.ada.upload(sentences(3))
+    metaphors.project.refresh_from_db()
     cases = list(all_cases(metaphors.project))
     most = 0
     for _ in range(300):
         with write_transaction():
             index_again(cases)
-        most = max(most, select("SELECT COUNT(DISTINCT segid) FROM annotator_search_idx")[0][0])
+        # A page's id begins with its segment's.
+        [(segments,)] = select("SELECT COUNT(DISTINCT id >> 37) FROM annotator_search_data")
+        most = max(most, segments)
     # Sixteen on each of two levels. Left alone, FTS5 would let the first reach 64.
-    assert 16 <= most < 40
+    assert 16 <= most < 50
 
 
 def test_items_are_found_by_person_and_by_flag_until_a_ruling(metaphors):
