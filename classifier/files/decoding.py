@@ -25,6 +25,8 @@ _UNEXPECTED = {
     "cp1250": re.compile(f"[^{_PUNCTUATION}ąćęłńóśźżĄĆĘŁŃÓŚŹŻáäçčéÉëíôöÖüÜß]"),
     "cp1252": re.compile(f"[^{_PUNCTUATION}£½¼¾àáäçèéÉêëíîïñóôöÖúüÜß]"),
 }
+# Around a table or list that was copied from a chat or a README.
+_FENCE = re.compile(r"[\s\ufeff]*```\w*[ \t]*(?:[\r\n]|\Z)")
 _FIX = translatable(
     "Save the file as UTF-8, or name its encoding, such as --encoding windows-1250, windows-1252,"
     " iso-8859-2 or mac-roman."
@@ -63,7 +65,7 @@ class DecodedText:
 
     def lines(self, *, inner_marks: bool = False) -> Iterator[str]:
         """With their ends. Unless kept, a byte-order mark goes from any line: files get joined."""
-        number = 0
+        number, is_fenced = 0, _FENCE.match(self.sample)
         try:
             for line in iter(partial(self._stream.readline, limits.ROW_CHARACTERS + 1), ""):
                 number += 1
@@ -71,6 +73,8 @@ class DecodedText:
                     raise limits.row_too_long(tr("Line {number}", number=number))
                 if self._unexpected:
                     self._check_characters(self._unexpected, line, number)
+                if is_fenced and _FENCE.match(line):
+                    line = "\n"
                 yield line if inner_marks and number > 1 else line.removeprefix("\ufeff")
         except UnicodeError as error:
             raise self._undecodable(error, number + 1) from None
