@@ -108,7 +108,7 @@ class FiguresView(ProjectView):
     def figures(self, **parts: bool) -> report.Report:
         """A page's old address falls back to the headline. A script must hear of its mistake."""
         scope = self.query(Scope)
-        found = report_of(self.project, **scope, **parts)
+        found = report_of(self.project, scope["origin"], scope["view"], **parts)
         if scope["view"] not in ("", found.view.key):
             keys = ", ".join(view.key for view in found.views)
             raise serializers.ValidationError({"view": [f"Choose from: {keys}."]})

@@ -14,7 +14,7 @@ from annotator.models import Import, Run
 from classifier.files.records import ADJUDICATED, AGREED, IMPORTED, PSEUDONYM, FileDecision, Record
 from classifier.methods import methods_of
 from classifier.text import Words, move_span
-from classifier.translation import tr
+from classifier.wording import in_english, say
 
 OTHER_IDS = "other_ids"
 
@@ -121,13 +121,15 @@ class Merger:
 
     def _run(self, method: str) -> int:
         if method not in self.runs:
+            wording = say("Imported from {name}", name=self.source.name)
             run = Run(
                 project=self.project,
                 method=method,
                 current=False,
                 outside=True,
                 inputs={"source": self.source.pk},
-                description=tr("Imported from {name}", name=self.source.name)[:200],
+                description=in_english(wording)[:200],
+                wording=wording,
             )
             with write_transaction():
                 run.save()

@@ -5,8 +5,7 @@ from django.db.models import Q
 
 from annotator.models.items import Item
 from annotator.models.projects import Project
-from classifier.translation import tr
-from classifier.wording import Wording, in_english, say, worded
+from classifier.wording import worded
 
 
 class Corpus(models.Model):
@@ -22,12 +21,6 @@ class Corpus(models.Model):
     @property
     def folder(self) -> Path:
         return self.project.folder / f"corpus-{self.pk}"
-
-
-def learned_from(examples: int, is_trained: bool) -> Wording:
-    if is_trained:
-        return say("Trained on {count:,} items", count=examples)
-    return say("Tuned on {count:,} items", count=examples)
 
 
 class Run(models.Model):
@@ -49,7 +42,9 @@ class Run(models.Model):
     taught = models.JSONField(default=list)
     # How many jobs it has, which every page would otherwise count.
     batches_left = models.PositiveIntegerField(default=0)
+    # Where it came from: in English for programs, and as sentences for readers of any language.
     description = models.CharField(max_length=200)
+    wording = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -64,14 +59,7 @@ class Run(models.Model):
 
     @property
     def summary(self) -> str:
-        """The description, in the reader's language if it was stored in English."""
-        # Not from `taught`, which pages leave unread.
-        examples = int("".join(filter(str.isdecimal, self.description)) or 0)
-        for is_trained in True, False:
-            wording = learned_from(examples, is_trained)
-            if in_english(wording) == self.description:
-                return worded(wording).text
-        return tr(self.description)
+        return worded(self.wording).text
 
 
 class Prediction(models.Model):

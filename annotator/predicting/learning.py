@@ -15,7 +15,6 @@ from annotator.ledger.counting import STATES, read_counts
 from annotator.ledger.gold import teaches
 from annotator.ledger.storage import load_cases
 from annotator.models import Item, Job, Project, Run, Training
-from annotator.models.predictions import learned_from
 from annotator.predicting.batches import (
     held_out_predictions,
     items_for,
@@ -30,7 +29,7 @@ from classifier.learning import FEWEST_EXAMPLES, Trial, out_of_fold, try_learnin
 from classifier.methods import Learner, find_method
 from classifier.progress import Progress
 from classifier.translation import tr
-from classifier.wording import in_english, say
+from classifier.wording import say
 
 MOST_EXAMPLES = 2000
 # Retraining waits for this many changes to gold, or for a tenth more of it.
@@ -105,11 +104,13 @@ def learn(job: Job, progress: Progress) -> Outcome:
             accepted=trial.parameters is not None,
         )
         if trial.parameters is not None:
-            description = in_english(
-                learned_from(len(cases), find_method(project.task, method).learns)
+            wording = (
+                say("Trained on {count:,} items", count=len(cases))
+                if find_method(project.task, method).learns
+                else say("Tuned on {count:,} items", count=len(cases))
             )
             numbers = [case.number for case in cases]
-            successor = start_run(project, method, description, trial.parameters, numbers)
+            successor = start_run(project, method, wording, trial.parameters, numbers)
         remember(job, outcome=asdict(outcome), successor=successor and successor.pk)
     if successor:
         record_resources(successor)

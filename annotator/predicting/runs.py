@@ -12,8 +12,10 @@ from annotator.ledger.changing import writing
 from annotator.models import Job, Project, Run
 from classifier.errors import FiguraError
 from classifier.methods import Parameters, Registration, available_methods, find_method, methods_of
-from classifier.translation import tr, translatable
-from classifier.wording import say
+from classifier.translation import tr
+from classifier.wording import Wording, in_english, say
+
+AS_SHIPPED = say("As shipped")
 
 
 def inputs_of(project: Project) -> dict[str, Any]:
@@ -51,13 +53,13 @@ def predict_items(project: Project, numbers: range) -> None:
         if run := current_run(project, method.name):
             _add_jobs(run, numbers)
         else:
-            start_run(project, method.name, translatable("As shipped"))
+            start_run(project, method.name, AS_SHIPPED)
 
 
 def start_run(
     project: Project,
     method: str,
-    description: str,
+    wording: Wording,
     parameters: Parameters | None = None,
     taught: Sequence[int] = (),
 ) -> Run:
@@ -66,7 +68,8 @@ def start_run(
     run = Run.objects.create(
         project=project,
         method=method,
-        description=description,
+        description=in_english(wording),
+        wording=wording,
         parameters=parameters or {},
         threshold=(parameters or {}).get("threshold"),
         taught=list(taught),
@@ -90,16 +93,16 @@ def rerun(
     with writing(project):
         run = None if reset else current_run(project, method)
         parameters, taught = (run.parameters, run.taught) if run else ({}, [])
-        description = run.description if run else translatable("As shipped")
+        wording = run.wording if run else AS_SHIPPED
         if threshold is not None:
-            parameters, description = (
+            parameters, wording = (
                 {**parameters, "threshold": threshold},
-                tr("Threshold set to {threshold:g}", threshold=threshold),
+                say("Threshold set to {threshold:g}", threshold=threshold),
             )
             if registration.tunable:
                 # The threshold was all that tuning had learned.
                 taught = []
-        return _inherit(start_run(project, method, description, parameters, taught))
+        return _inherit(start_run(project, method, wording, parameters, taught))
 
 
 def follow_inputs(project: Project) -> None:
@@ -110,9 +113,9 @@ def follow_inputs(project: Project) -> None:
         if method not in usable:
             _retire(project, method.name)
         elif run is None:
-            start_run(project, method.name, translatable("As shipped"))
+            start_run(project, method.name, AS_SHIPPED)
         elif _used_by(method, run.inputs) != _used_by(method, inputs):
-            _inherit(start_run(project, method.name, run.description, run.parameters, run.taught))
+            _inherit(start_run(project, method.name, run.wording, run.parameters, run.taught))
 
 
 def _inherit(run: Run) -> Run:

@@ -12,7 +12,7 @@ from annotator.ledger.storage import all_cases
 from annotator.models import Decision, Item, Prediction, Tally
 from annotator.models.projects import ITEMS_PER_PROJECT
 from annotator.predicting.batches import store_predictions
-from annotator.predicting.runs import start_run
+from annotator.predicting.runs import AS_SHIPPED, start_run
 from classifier import items
 from classifier.tasks import IDIOMS, METAPHORS
 from tests.annotator.cast import Team, work
@@ -89,7 +89,7 @@ class Story:
     def new_run(self):
         project = self.team.project
         with writing(project):
-            run = start_run(project, "learned", "Random")
+            run = start_run(project, "learned", AS_SHIPPED)
         cases = list(all_cases(project))
         answers = [self.answer(self.task.labels[:3]) for _ in cases]
         said = [
