@@ -1,7 +1,8 @@
 // What every page does: keep its live parts fresh, and ask before a drastic button acts.
 
-// A page that has just started a job asks more often, as most jobs end within seconds.
-const pause = () => (performance.now() < 5000 && document.querySelector(".job progress") ? 250 : 1000);
+// Most jobs end within seconds, so a page that shows one waits a tenth of the time that it has been open.
+const soon = () => Math.min(Math.max(performance.now() / 10, 100), 1000);
+const pause = () => (document.querySelector(".job progress") ? soon() : 1000);
 const shown = new Map();
 
 // The token's mask changes with every reply, and is no reason to redraw.

@@ -19,6 +19,11 @@ def serve(home, task):
         yield Figura(site.admin().http, None, task).new_project("bench"), [site.process]
 
 
+def _page_pause(waited):
+    """As in static/js/page.js."""
+    return min(max(waited / 10, 0.1), 1)
+
+
 class Figura(User):
     def __init__(self, http, project, task):
         super().__init__(http, project)
@@ -43,11 +48,13 @@ class Figura(User):
         name = f"{secrets.token_hex(4)}.jsonl"
         preview = self.page("uploads", "POST", files={"file": (name, content)})
         self.call("POST", preview.url, data={"import": ""}, follow_redirects=True)
-        poll(lambda: f"<span>{name}</span>" in self._watch("data"))
+        poll(lambda: f"<span>{name}</span>" in self._watch("data"), pause=_page_pause)
 
     def export(self, seconds):
         self.page("exports", "POST", data={"format": "jsonl"})
-        link = poll(lambda: re.search(r'href="(\S+)" download', self._watch("export")), seconds)
+        link = poll(
+            lambda: re.search(r'href="(\S+)" download', self._watch("export")), seconds, _page_pause
+        )
         return self.call("GET", link[1]).content
 
     def _watch(self, path):

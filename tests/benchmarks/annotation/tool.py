@@ -11,11 +11,11 @@ class RefusedError(Exception):
     """The tool answered with an error."""
 
 
-def poll(check, seconds=LONGEST_SECONDS):
-    """The first true value that the check returns. Every tool is asked at the same pace."""
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        time.sleep(POLL_SECONDS)
+def poll(check, seconds=LONGEST_SECONDS, pause=lambda waited: POLL_SECONDS):
+    """The first true value that the check returns."""
+    began = time.monotonic()
+    while (waited := time.monotonic() - began) < seconds:
+        time.sleep(pause(waited))
         if value := check():
             return value
     raise TimeoutError(f"Not finished in {seconds} s.")
