@@ -26,11 +26,9 @@ def main():
             size = int(*chosen("ITEMS", "100_000"))
             comparison.compare(folder, size, tasks, with_peers=chosen("PEERS", "0") != ["0"])
         for task in tasks if "scale" in parts else ():
-            by_size = {}
-            for size in sizes:
-                by_size[size] = scale.measure(folder / "scale", task, size)
-                tell(by_size[size])
-                shutil.rmtree(folder / "scale")
+            by_size = scale.measure(folder / "scale", task, sizes)
+            tell(by_size)
+            shutil.rmtree(folder / "scale")
             print_scale(task, by_size)
 
 

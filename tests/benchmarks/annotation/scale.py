@@ -5,22 +5,23 @@ import re
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from operator import methodcaller
 
 import psutil
 
 from tests.benchmarks.annotation.figura import Figura
 from tests.benchmarks.annotation.items import RARE_WORD, json_lines, make_items, worked_rows
-from tests.benchmarks.annotation.measuring import MIB, latency, p95, seconds_of, tell
+from tests.benchmarks.annotation.measuring import MIB, p95, seconds_of, tell
 from tests.benchmarks.annotation.tool import poll
 from tests.server import FIGURA, Site
 
 TARGET_SIZE = 100_000
 DECIDED_SHARE = 5
 """One item in this many has been decided."""
-REQUESTS = 20
+REQUESTS = 100
 SAVES = 200
 # Longer than the lull that background work waits for, so that each decision meets it under way.
 PAUSE_SECONDS = 0.05
@@ -77,38 +78,53 @@ class Measured:
     loaded: dict[str, float] = field(default_factory=dict)
 
 
-def measure(folder, task, size):
+def measure(folder, task, sizes):
+    """By size."""
+    sites = {size: Site(folder / str(size)) for size in sizes}
+    measured = {size: Measured(_commands(site, task, size)) for size, site in sites.items()}
+    # A small project's prediction run would end before the measurement did.
+    large = [size for size in sizes if size >= TARGET_SIZE]
+    tell(f"Figura, {task}: requests")
+    with ExitStack() as servers:
+        # With no worker the import's prediction jobs stay queued, as pages must then bear.
+        admins = {
+            size: Figura(servers.enter_context(site.start("--workers", "0")).admin().http, 1, task)
+            for size, site in sites.items()
+        }
+        for admin in admins.values():
+            admin.open_item()
+        for group, name, count, request in _requests(admins[sizes[0]]):
+            for size, milliseconds in _in_turns(admins, request, count).items():
+                measured[size].latencies.setdefault(group, {})[name] = milliseconds
+        for size in large:
+            measured[size].loaded[IDLE] = _review_while(admins[size], lambda saves: saves < SAVES)
+    for size in large:
+        # As if the model had already learned from this gold, so that predicting is what comes next.
+        sites[size].command("shell", "--command", "Project.objects.update(untaught=0)")
+        with sites[size].start():
+            measured[size].loaded["during a prediction run"] = _during_predictions(admins[size])
+            measured[size].loaded["during an import"] = _during_import(admins[size])
+    return measured
+
+
+def _commands(site, task, size):
     tell(f"Figura, {task}: a project of {size:,} items")
-    site, measured = Site(folder), Measured()
-    with (folder / "items.jsonl").open("wb") as file:
+    path, figures = site.home / "items.jsonl", {}
+    with path.open("wb") as file:
         file.writelines(
             json_lines(worked_rows(task, make_items(size), range(size // DECIDED_SHARE)))
         )
     site.command("migrate")
     for name, *arguments in (
-        ("import", "items.jsonl", "--task", task, "--language", "en"),
-        ("export", "--output", "items.jsonl"),
+        ("import", path.name, "--task", task, "--language", "en"),
+        ("export", "--output", path.name),
         ("report",),
     ):
         seconds, peak = _run_command(site, name, *arguments, "--project", "bench")
-        measured.commands[f"`figura {name}`, s"] = seconds
-        measured.commands[f"`figura {name}`, peak MiB"] = peak
-    (folder / "items.jsonl").unlink()
-
-    # With no worker the import's prediction jobs stay queued, as pages must then bear.
-    with site.start("--workers", "0"):
-        admin = Figura(site.admin().http, 1, task)
-        measured.latencies = _latencies(admin)
-        if size < TARGET_SIZE:
-            # A small project's prediction run would end before the measurement did.
-            return measured
-        measured.loaded[IDLE] = _review_while(admin, lambda saves: saves < SAVES)
-    # As if the model had already learned from this gold, so that predicting is what comes next.
-    site.command("shell", "--command", "Project.objects.update(untaught=0)")
-    with site.start():
-        measured.loaded["during a prediction run"] = _during_predictions(admin)
-        measured.loaded["during an import"] = _during_import(admin)
-    return measured
+        figures[f"`figura {name}`, s"] = seconds
+        figures[f"`figura {name}`, peak MiB"] = peak
+    path.unlink()
+    return figures
 
 
 def _run_command(site, *arguments):
@@ -129,7 +145,8 @@ def _run_command(site, *arguments):
     return time.perf_counter() - began, peak / MIB
 
 
-def _latencies(admin):
+def _requests(admin):
+    """Each one's group and name, how often to make it, and a function of the admin that does."""
     navigation = re.search('<nav aria-label="Project">.*?</nav>', admin.page("").text, re.DOTALL)
     pages = [html.unescape(link) for link in re.findall('href="(.*?)"', navigation[0])]
     pages += [f"{admin.pages}/{path}" for path in ("?tab=agreement", "?tab=columns", "items/1")]
@@ -140,14 +157,19 @@ def _latencies(admin):
     }
     for kind, queries in FILTERS.items():
         groups[f"Slowest search or filter: {kind}"] = [f"{admin.pages}/browse?{q}" for q in queries]
-    admin.open_item()
-    return {"Save and get next": {"": latency(admin.decide, SAVES)}} | {
-        group: {
-            path.removeprefix(admin.pages): latency(partial(admin.call, "GET", path), REQUESTS)
-            for path in paths
-        }
-        for group, paths in groups.items()
-    }
+    yield "Save and get next", "", SAVES, Figura.decide
+    for group, paths in groups.items():
+        for path in paths:
+            yield group, path.removeprefix(admin.pages), REQUESTS, methodcaller("call", "GET", path)
+
+
+def _in_turns(admins, request, count):
+    """Each size's p95. They take turns, since a shared machine's speed drifts by the second."""
+    rounds = [
+        {size: seconds_of(partial(request, admin)) for size, admin in admins.items()}
+        for _ in range(1 + count)
+    ]
+    return {size: p95([each[size] for each in rounds[1:]]) for size in admins}
 
 
 def _review_while(admin, goes_on):
