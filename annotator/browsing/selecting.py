@@ -1,6 +1,7 @@
 """Finding the items that meet several conditions, without reading the rest."""
 
 from collections.abc import Sequence
+from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -8,18 +9,24 @@ from annotator.database import select
 from annotator.ledger.conditions import Condition, of_item
 from annotator.ledger.gold import WITHDRAWN
 
-# How many matches of each condition are compared at first, and how that grows with each stretch.
-FIRST_SAMPLE = 250
+# How many matches of each condition are read to see how far apart they are.
+SAMPLE = 250
+# Each stretch holds this many times more of the leader's matches than the last.
 GROWTH = 4
+# Reading so many matches from the search index takes as long as testing one item's text.
+MATCHES_PER_TEST = 8
 
 IdRange = tuple[int, int]
+Sql = tuple[str, Sequence[object]]
 
 
-class _Reach(NamedTuple):
-    """How far a sample of a condition's matches goes. The greatest is the sparsest."""
+class _Sample(NamedTuple):
+    """A condition's first matches in a range."""
 
+    spacing: float
+    """How many items there are to each."""
     last_id: int
-    unfilled: int
+    is_all: bool
 
 
 def select_ids(conditions: Sequence[Condition], span: IdRange, limit: int) -> list[int]:
@@ -29,48 +36,68 @@ def select_ids(conditions: Sequence[Condition], span: IdRange, limit: int) -> li
     is chosen again for each stretch.
     """
     indexed = [each for each in conditions if each.has_index] or [of_item("TRUE")]
-    unindexed = [each for each in conditions if not each.has_index]
+    last_tests = [_test(each) for each in conditions if not each.has_index]
     if _ids(of_item(f"state = '{WITHDRAWN}'"), [], span, 1):
-        unindexed.append(of_item(f"state <> '{WITHDRAWN}'"))
+        last_tests.append(_test(of_item(f"state <> '{WITHDRAWN}'")))
     if len(indexed) == 1:
-        return _ids(indexed[0], unindexed, span, limit)
-    (first, last), sample = span, FIRST_SAMPLE
+        return _ids(indexed[0], last_tests, span, limit)
+    (first, last), size = span, SAMPLE
     found: list[int] = []
-    while first <= last and len(found) < limit:
-        reaches = [(_reach(each, (first, last), sample), each) for each in indexed]
-        reaches.sort(key=itemgetter(0), reverse=True)
-        leader, *others = (each for _, each in reaches)
-        end = reaches[0][0].last_id
-        found += _ids(leader, others + unindexed, (first, end), limit - len(found))
-        first, sample = end + 1, sample * GROWTH
+    while len(found) < limit:
+        samples = [(_sample(each, (first, last), SAMPLE), each) for each in indexed]
+        (leading, leader), *others = sorted(samples, key=itemgetter(0), reverse=True)
+        if size > SAMPLE and not leading.is_all:
+            leading = _sample(leader, (first, last), size)
+        stretch = first, leading.last_id
+        tests = [
+            _among(other, stretch)
+            if other.for_one_item and sample.spacing * MATCHES_PER_TEST > leading.spacing
+            else _test(other)
+            for sample, other in others
+        ]
+        found += _ids(leader, tests + last_tests, stretch, limit - len(found))
+        if leading.is_all:
+            break
+        first, size = leading.last_id + 1, size * GROWTH
     return found
 
 
-def _reach(condition: Condition, span: IdRange, sample: int) -> _Reach:
-    [(count, farthest)] = select(
-        f"SELECT COUNT(*), MAX(found_id) FROM ({_matches(condition)}"
-        " ORDER BY found_id LIMIT %s) sample",
-        [*span, *condition.values, sample],
+def _sample(condition: Condition, span: IdRange, size: int) -> _Sample:
+    matches, values = _matches(condition, span)
+    [(count, last_id)] = select(
+        f"SELECT COUNT(*), MAX(found_id) FROM ({matches} ORDER BY found_id LIMIT %s) sample",
+        [*values, size],
     )
-    return _Reach(farthest if count == sample else span[1], sample - count)
+    is_all = count < size
+    passed = (span[1] if is_all else last_id) - span[0] + 1
+    return _Sample(passed / count if count else inf, last_id or 0, is_all)
 
 
-def _matches(condition: Condition) -> str:
+def _matches(condition: Condition, span: IdRange) -> Sql:
     return (
         f"SELECT {condition.id_column} AS found_id FROM {condition.table}"
-        f" WHERE {condition.id_column} BETWEEN %s AND %s AND ({condition.sql})"
+        f" WHERE {condition.id_column} BETWEEN %s AND %s AND ({condition.sql})",
+        [*span, *condition.values],
     )
 
 
-def _ids(leader: Condition, others: Sequence[Condition], span: IdRange, limit: int) -> list[int]:
-    tests = [other.for_one_item or other for other in others]
-    where = " AND ".join(
-        f"EXISTS (SELECT 1 FROM {test.table} WHERE {test.id_column} = found_id AND ({test.sql}))"
-        for test in tests
-    )
+def _test(condition: Condition) -> Sql:
+    one = condition.for_one_item or condition
+    sql = f"EXISTS (SELECT 1 FROM {one.table} WHERE {one.id_column} = found_id AND ({one.sql}))"
+    return sql, one.values
+
+
+def _among(condition: Condition, span: IdRange) -> Sql:
+    matches, values = _matches(condition, span)
+    # The plus keeps SQLite from letting these lead.
+    return f"+found_id IN ({matches})", values
+
+
+def _ids(leader: Condition, tests: Sequence[Sql], span: IdRange, limit: int) -> list[int]:
+    matches, values = _matches(leader, span)
+    where = " AND ".join(sql for sql, _ in tests) or "TRUE"
     rows = select(
-        f"SELECT DISTINCT found_id FROM ({_matches(leader)}) found"
-        f" WHERE {where or 'TRUE'} ORDER BY found_id LIMIT %s",
-        [*span, *leader.values, *(value for test in tests for value in test.values), limit],
+        f"SELECT DISTINCT found_id FROM ({matches}) found WHERE {where} ORDER BY found_id LIMIT %s",
+        [*values, *(value for _, own in tests for value in own), limit],
     )
     return [item_id for (item_id,) in rows]

@@ -68,7 +68,7 @@ def test_a_word_finds_every_word_that_begins_with_it(metaphors, endings):
 
 
 def test_two_filters_select_what_both_select_whichever_leads(metaphors, monkeypatch):
-    monkeypatch.setattr("annotator.browsing.selecting.FIRST_SAMPLE", 3)
+    monkeypatch.setattr("annotator.browsing.selecting.SAMPLE", 3)
     draw, labels = Random(5), ["live", "dead", "literal"]
     words = ["river", "rivers", "Rivet", "żółw", "bank", "a", "the", "riv"]
     metaphors.set(audit_percent=20, people_per_item=2)

@@ -181,7 +181,7 @@ def test_each_filter_reads_its_own_index_in_order(team):
 
 @on_sqlite
 def test_the_rarer_of_a_search_and_a_filter_leads_and_the_other_is_tested_by_id(team, monkeypatch):
-    monkeypatch.setattr("annotator.browsing.selecting.FIRST_SAMPLE", 3)
+    monkeypatch.setattr("annotator.browsing.selecting.SAMPLE", 3)
     searching = r"SCAN annotator_search VIRTUAL TABLE INDEX \d+:M\d+><"
     assert re.fullmatch(searching, selecting(team, "q=19&state=gold")[0])
     # The undecided items are many, though they begin late.
