@@ -26,7 +26,7 @@ _UNEXPECTED = {
     "cp1252": re.compile(f"[^{_PUNCTUATION}£½¼¾àáäçèéÉêëíîïñóôöÖúüÜß]"),
 }
 # Around a table or list that was copied from a chat or a README.
-_FENCE = re.compile(r"[\s\ufeff]*```\w*[ \t]*(?:[\r\n]|\Z)")
+_FENCED = re.compile(r"[\s\ufeff]*(`{3,})[ \w]*([\r\n].*[\r\n])\1\s*", re.DOTALL)
 _FIX = translatable(
     "Save the file as UTF-8, or name its encoding, such as --encoding windows-1250, windows-1252,"
     " iso-8859-2 or mac-roman."
@@ -49,6 +49,10 @@ class DecodedText:
             raise FiguraError(
                 tr("There is no encoding {encoding}. {fix}", encoding=shown(encoding), fix=tr(_FIX))
             ) from None
+        is_whole = len(head) < HEAD_BYTES and "\ufffd" not in sample
+        if is_whole and (fenced := _FENCED.fullmatch(sample)):
+            sample = fenced[2]
+            file = io.BytesIO(sample.encode(self.encoding))
         self.sample = sample
         if sample.count("\0") > max(4, len(sample) // 500):
             raise FiguraError(
@@ -65,7 +69,7 @@ class DecodedText:
 
     def lines(self, *, inner_marks: bool = False) -> Iterator[str]:
         """With their ends. Unless kept, a byte-order mark goes from any line: files get joined."""
-        number, is_fenced = 0, _FENCE.match(self.sample)
+        number = 0
         try:
             for line in iter(partial(self._stream.readline, limits.ROW_CHARACTERS + 1), ""):
                 number += 1
@@ -73,8 +77,6 @@ class DecodedText:
                     raise limits.row_too_long(tr("Line {number}", number=number))
                 if self._unexpected:
                     self._check_characters(self._unexpected, line, number)
-                if is_fenced and _FENCE.match(line):
-                    line = "\n"
                 yield line if inner_marks and number > 1 else line.removeprefix("\ufeff")
         except UnicodeError as error:
             raise self._undecodable(error, number + 1) from None

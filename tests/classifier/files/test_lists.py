@@ -19,10 +19,18 @@ def test_a_list_in_lower_case_with_abbreviations_and_no_stops_stays_a_list(tmp_p
         ("txt", ["Time is money.", "Love is a journey."]),
         ("csv", ["text,label", "Time is money.,dead", "Love is a journey.,live"]),
         ("jsonl", ['{"text": "Time is money."}', '{"text": "Love is a journey."}']),
+        ("json", ["[", '{"text": "Time is money."},', '{"text": "Love is a journey."}', "]"]),
     ],
 )
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
-def test_the_code_fence_around_a_copied_file_is_no_item(metaphors, suffix, lines, ending):
-    records = metaphors.read(f"copied.{suffix}", ending.join([f"```{suffix}", *lines, "```"]))
-    assert [record.text for record in records] == ["Time is money.", "Love is a journey."]
-    assert records[-1].line == len(lines) + 1
+@pytest.mark.parametrize(("fence", "ending"), [("```", "\n"), ("```` ", "\r\n")])
+def test_the_code_fence_around_a_copied_file_is_no_item(metaphors, suffix, lines, fence, ending):
+    copied = ending.join([fence + suffix, *lines, fence])
+    for name in f"copied.{suffix}", "copied.txt":
+        records = metaphors.read(name, copied)
+        assert [record.text for record in records] == ["Time is money.", "Love is a journey."]
+        assert records == metaphors.read(name, ending.join(["", *lines]))
+
+
+def test_a_code_fence_inside_a_cell_stays(metaphors):
+    [record] = metaphors.read("copied.csv", '```\ntext\n"Run\n```\nmake\n```\nnow."\n```\n')
+    assert record.text.count("```") == 2
