@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash, views
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.db import IntegrityError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy
@@ -76,6 +77,10 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
             links.redeem(link, user)
     except ConflictError as error:
         form.add_error(None, str(error))
+        return render(request, "link.html", context)
+    except IntegrityError:
+        # Taken since the form was checked, as when it is sent twice.
+        form.add_error(None, user.unique_error_message(type(user), ["username"]))
         return render(request, "link.html", context)
     except FiguraError as error:
         raise Http404(str(error)) from error

@@ -78,6 +78,20 @@ def test_a_link_works_once(link):
     assert [join(link[0], name) for name in ("first", "second")] == [302, 404]
 
 
+def test_a_name_taken_while_its_form_is_being_saved_is_refused(metaphors, monkeypatch):
+    hash_password = User.set_password
+
+    def meanwhile(user, password):
+        User.objects.create(username=user.username)
+        hash_password(user, password)
+
+    monkeypatch.setattr(User, "set_password", meanwhile)
+    form = {"username": "zed", "password1": PASSWORD, "password2": PASSWORD}
+    reply = Client().post(links.invitation_link(metaphors.project, "annotator", None), form)
+    assert "A user with that username already exists." in reply.text
+    assert not metaphors.project.members.filter(name="zed").exists()
+
+
 def test_a_link_expires(link, later):
     path, lifetime = link
     later(seconds=lifetime - 60)
