@@ -105,10 +105,10 @@ class Scope(Input):
 class FiguresView(ProjectView):
     role = Role.ANNOTATOR
 
-    def figures(self, **parts: bool) -> report.Report:
+    def figures(self, *, with_people: bool = False, with_curves: bool = True) -> report.Report:
         """A page's old address falls back to the headline. A script must hear of its mistake."""
         scope = self.query(Scope)
-        found = report_of(self.project, scope["origin"], scope["view"], **parts)
+        found = report_of(self.project, **scope, with_people=with_people, with_curves=with_curves)
         if scope["view"] not in ("", found.view.key):
             keys = ", ".join(view.key for view in found.views)
             raise serializers.ValidationError({"view": [f"Choose from: {keys}."]})

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import inf
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 
 from annotator.database import select
@@ -23,6 +23,7 @@ Sql = tuple[str, Sequence[object]]
 class _Sample(NamedTuple):
     """A condition's first matches in a range."""
 
+    condition: Condition
     spacing: float
     """How many items there are to each."""
     last_id: int
@@ -44,21 +45,16 @@ def select_ids(conditions: Sequence[Condition], span: IdRange, limit: int) -> li
     (first, last), size = span, SAMPLE
     found: list[int] = []
     while len(found) < limit:
-        samples = [(_sample(each, (first, last), SAMPLE), each) for each in indexed]
-        (leading, leader), *others = sorted(samples, key=itemgetter(0), reverse=True)
-        if size > SAMPLE and not leading.is_all:
-            leading = _sample(leader, (first, last), size)
-        stretch = first, leading.last_id
-        tests = [
-            _among(other, stretch)
-            if other.for_one_item and sample.spacing * MATCHES_PER_TEST > leading.spacing
-            else _test(other)
-            for sample, other in others
-        ]
-        found += _ids(leader, tests + last_tests, stretch, limit - len(found))
-        if leading.is_all:
+        samples = [_sample(each, (first, last), SAMPLE) for each in indexed]
+        leader, *others = sorted(samples, key=attrgetter("spacing"), reverse=True)
+        if size > SAMPLE and not leader.is_all:
+            leader = _sample(leader.condition, (first, last), size)
+        stretch = first, leader.last_id
+        tests = [_quicker_test(other, leader, stretch) for other in others]
+        found += _ids(leader.condition, tests + last_tests, stretch, limit - len(found))
+        if leader.is_all:
             break
-        first, size = leading.last_id + 1, size * GROWTH
+        first, size = leader.last_id + 1, size * GROWTH
     return found
 
 
@@ -70,7 +66,7 @@ def _sample(condition: Condition, span: IdRange, size: int) -> _Sample:
     )
     is_all = count < size
     passed = (span[1] if is_all else last_id) - span[0] + 1
-    return _Sample(passed / count if count else inf, last_id or 0, is_all)
+    return _Sample(condition, passed / count if count else inf, last_id or 0, is_all)
 
 
 def _matches(condition: Condition, span: IdRange) -> Sql:
@@ -87,8 +83,11 @@ def _test(condition: Condition) -> Sql:
     return sql, one.values
 
 
-def _among(condition: Condition, span: IdRange) -> Sql:
-    matches, values = _matches(condition, span)
+def _quicker_test(other: _Sample, leader: _Sample, stretch: IdRange) -> Sql:
+    """A search that is nearly as sparse as the leader is read whole, not tested item by item."""
+    if not other.condition.for_one_item or other.spacing * MATCHES_PER_TEST < leader.spacing:
+        return _test(other.condition)
+    matches, values = _matches(other.condition, stretch)
     # The plus keeps SQLite from letting these lead.
     return f"+found_id IN ({matches})", values
 
