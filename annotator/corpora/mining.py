@@ -8,7 +8,6 @@ from annotator.jobs.queueing import add_job
 from annotator.models import Corpus, Job
 from classifier.errors import FiguraError
 from classifier.files.records import Record
-from classifier.idioms.markers import MarkerSet
 from classifier.progress import Progress
 from classifier.translation import tr
 
@@ -29,9 +28,8 @@ def mine_corpus(job: Job, progress: Progress) -> Outcome:
     corpus = project.corpora.filter(pk=job.arguments["corpus"]).first()
     if corpus is None:
         raise FiguraError(tr("The corpus has been removed."))
-    snippets = index.Corpus([corpus.folder]).mine(
-        MarkerSet(project.language, project.markers), progress
-    )
+    assert project.marker_set, "Only idiom projects have corpora."
+    snippets = index.Corpus([corpus.folder]).mine(project.marker_set, progress)
     if (first := next(snippets, None)) is None:
         return Outcome(
             tr(
