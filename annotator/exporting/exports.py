@@ -178,7 +178,7 @@ def _write_dictionary(
 @override("en")
 def _dataset(project: Project, options: ExportOptions) -> Dataset:
     """A data card is in English, whoever exports it."""
-    tables = summary_tables(report_of(project))
+    tables = summary_tables(report_of(project, with_curves=False))
     summary = "These figures describe the whole project.\n\n" + "\n\n".join(
         t.as_markdown() for t in tables
     )

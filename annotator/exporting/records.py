@@ -21,7 +21,7 @@ def selected_cases(filters: Filters) -> Iterator[Case]:
 
 
 def count_annotated_skips(cases: Iterable[Case]) -> int:
-    rows = (row for case in cases if case.log for row in case.standing)
+    rows = (row for case in cases for row in case.standing)
     return sum(row.kind == SKIP and bool(row.note or row.flagged) for row in rows)
 
 
@@ -44,7 +44,7 @@ def full_record(names: Mapping[int, str], case: Case) -> Record:
     record = gold_record(case)
     record.audit = case.audit
     record.predictions = {method: guess.prediction for method, guess in case.guesses.items()}
-    if case.log and (rows := case.standing):
+    if rows := case.standing:
         record.decisions = [_decision(row, names) for row in rows if row.kind in (ANSWER, RULING)]
         labels = [
             FileLabel(row.label, row.words, row.origin) for row in rows if row.kind == FILE_LABEL
