@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash, views
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
-from django.db import IntegrityError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy
@@ -19,6 +18,7 @@ from annotator.errors import ConflictError
 from annotator.models import Link, Role
 from annotator.pages.base import user_of
 from annotator.team import links
+from annotator.team.members import save_account
 from classifier.errors import FiguraError
 from classifier.translation import tr
 
@@ -73,14 +73,10 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     try:
         with write_transaction():
             if not is_joining:
-                user.save()
+                save_account(user)
             links.redeem(link, user)
     except ConflictError as error:
         form.add_error(None, str(error))
-        return render(request, "link.html", context)
-    except IntegrityError:
-        # Taken since the form was checked, as when it is sent twice.
-        form.add_error(None, user.unique_error_message(type(user), ["username"]))
         return render(request, "link.html", context)
     except FiguraError as error:
         raise Http404(str(error)) from error

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
+from django.db import IntegrityError
 
+from annotator.errors import ConflictError
 from annotator.ledger.changing import writing
 from annotator.models import Member, Project, Role
 from annotator.reviewing.queue import release_claims
@@ -99,3 +101,11 @@ def set_role(member: Member, role: str) -> None:
             project.links.filter(created_by=member.user).delete()
         if not role:
             release_claims(member)
+
+
+def save_account(user: User) -> None:
+    try:
+        user.save()
+    except IntegrityError as error:
+        # The name was taken after its form was checked, as when that is sent twice.
+        raise ConflictError(user.unique_error_message(User, ["username"]).messages[0]) from error
