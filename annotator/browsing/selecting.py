@@ -33,8 +33,8 @@ class _Sample(NamedTuple):
 def select_ids(conditions: Sequence[Condition], span: IdRange, limit: int) -> list[int]:
     """In order. The sparsest condition leads, and only its matches are tested for the others.
 
-    Which that is changes along a project, as where its start is decided and the rest open. So it
-    is chosen again for each stretch.
+    SQLite keeps no statistics from which it could tell which that is. It also changes along a
+    project, as where the start is decided and the rest open, so it is chosen for each stretch.
     """
     indexed = [each for each in conditions if each.has_index] or [of_item("TRUE")]
     last_tests = [_test(each) for each in conditions if not each.has_index]

@@ -193,6 +193,16 @@ def test_the_rarer_of_a_search_and_a_filter_leads_and_the_other_is_tested_by_id(
 
 
 @on_sqlite
+def test_a_filter_that_begins_late_leads_a_common_word_past_the_start(metaphors, monkeypatch):
+    monkeypatch.setattr("annotator.browsing.selecting.SAMPLE", 3)
+    rows = [{"text": f"A {'river' if n % 2 else 'lake'} {n}."} for n in range(60)]
+    metaphors.ada.upload([row | {"label": "live"} for row in rows[:50]] + rows[50:])
+    made = visit(metaphors, "items?q=river&state=open", "/api")
+    first_stretch = next(each for each in made if "DISTINCT" in each[0] and "search" in each[0])
+    assert " item_state " in plans([first_stretch])[0][0]
+
+
+@on_sqlite
 def test_waiting_batches_of_predictions_are_only_sought_in_an_index(team, monkeypatch):
     searches = [step for step in steps(visit(team, "data")) if "COVERING INDEX job_" in step]
     assert searches
